@@ -1,0 +1,154 @@
+//! The game as one seat knows it.
+
+use crate::action::{Action, ActionSet, ChiPlace};
+use crate::event::{DrawReason, Event, Ryukyoku};
+use crate::hand::Hand;
+use crate::illegal::{IllegalAction, Reason};
+use crate::legal::Player;
+use crate::meld::{Meld, MeldKind};
+use crate::private::Private;
+use crate::public::{Phase, Public};
+use crate::seat::Seat;
+use crate::tile::Tile;
+
+/// All that one seat knows, and what it may do. It is an agent's only input, and cannot reach
+/// another seat's tiles or the wall.
+///
+/// ```
+/// use shiai_riichi::{Action, Rules, Table};
+///
+/// let table = Table::new(Rules::default(), 7, &mut ());
+/// let view = table.next_view().unwrap();
+/// assert_eq!(view.private().tiles().len(), 14);
+/// assert_eq!(view.public().tiles_left(), 69);
+/// assert!(view.legal().contains(Action::Tsumogiri));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct View<'a> {
+    pub(crate) player: Player<'a>,
+    pub(crate) legal: ActionSet,
+}
+
+impl<'a> View<'a> {
+    /// Whose view it is.
+    #[inline]
+    pub fn seat(&self) -> Seat {
+        self.player.seat
+    }
+
+    /// What every seat knows.
+    #[inline]
+    pub fn public(&self) -> &'a Public {
+        self.player.public
+    }
+
+    /// The seat's own tiles.
+    #[inline]
+    pub fn private(&self) -> &'a Private {
+        self.player.private
+    }
+
+    /// What the seat may do now; empty if it is not being asked.
+    #[inline]
+    pub fn legal(&self) -> ActionSet {
+        self.legal
+    }
+
+    /// Whether the seat is barred from ron: it waits on a tile that it has discarded or let by.
+    #[inline]
+    pub fn is_furiten(&self) -> bool {
+        self.player.is_furiten()
+    }
+
+    /// The tiles that the seat has not seen: those in the wall and in other hands.
+    #[inline]
+    pub fn unseen(&self) -> Hand {
+        self.public().rules().tile_set().minus(&self.public().seen().plus(&self.private().tiles()))
+    }
+
+    /// The move of a seat that does not decide: pass, else discard the drawn tile, else the last
+    /// tile that it may. `None` if it is not being asked.
+    #[inline]
+    pub fn default_action(&self) -> Option<Action> {
+        let idle = [Action::Pass, Action::Tsumogiri]
+            .into_iter()
+            .chain(self.private().drawn().map(Action::Discard));
+        let mut idle = idle.filter(|&action| self.legal.contains(action));
+        idle.next().or_else(|| (self.legal & ActionSet::DISCARDS).into_iter().last())
+    }
+
+    /// The tile that an action discards, if it is a discard.
+    #[inline]
+    pub fn discarded_by(&self, action: Action) -> Option<Tile> {
+        match action {
+            Action::Discard(tile) => Some(tile),
+            Action::Tsumogiri => self.private().drawn(),
+            _ => None,
+        }
+    }
+
+    /// The meld that an action makes, if it is a legal chi, pon or kan.
+    #[inline]
+    pub fn meld_of(&self, action: Action) -> Option<Meld> {
+        if self.legal.contains(action) { self.player.meld(action) } else { None }
+    }
+
+    /// Checks an action without taking it.
+    ///
+    /// ```
+    /// use shiai_riichi::{Action, Rules, Table};
+    ///
+    /// let table = Table::new(Rules::default(), 7, &mut ());
+    /// let error = table.next_view().unwrap().check(Action::Tsumo).unwrap_err();
+    /// assert_eq!(error.to_string(), "seat 0 cannot win by tsumo: the hand is not complete");
+    /// ```
+    #[inline]
+    pub fn check(&self, action: Action) -> Result<(), IllegalAction> {
+        if self.legal.contains(action) { Ok(()) } else { Err(self.refusal(action)) }
+    }
+
+    #[cold]
+    fn refusal(&self, action: Action) -> IllegalAction {
+        let (seat, public) = (self.seat(), self.public());
+        let reason = match public.phase() {
+            Phase::Over => Reason::GameOver,
+            _ if !public.players().seats().contains(seat)
+                || self.player.legal().contains(action) =>
+            {
+                Reason::NotAsked
+            }
+            _ => self.player.why_not(action),
+        };
+        IllegalAction { seat, action, reason }
+    }
+}
+
+impl Event {
+    /// The action that the event reports, or `None` if it is the referee's doing. The seat is the
+    /// event's [`actor`](Self::actor), or for nine terminals the seat on turn.
+    pub fn action(&self) -> Option<Action> {
+        Some(match *self {
+            Event::Discard { tsumogiri: true, .. } => Action::Tsumogiri,
+            Event::Discard { tile, .. } => Action::Discard(tile),
+            Event::Meld { meld, .. } => {
+                let red = meld.taken().iter().any(|tile| tile.is_red());
+                let below =
+                    meld.taken().iter().filter(|own| own.kind() < meld.tile().kind()).count();
+                match meld.kind() {
+                    MeldKind::Chi => Action::Chi { place: ChiPlace::ALL[below], red },
+                    MeldKind::Pon => Action::Pon { red },
+                    MeldKind::OpenKan => Action::OpenKan,
+                    MeldKind::ClosedKan | MeldKind::AddedKan => Action::Kan(meld.lowest()),
+                }
+            }
+            Event::Kita { .. } => Action::Kita,
+            Event::Riichi { .. } => Action::Riichi,
+            Event::Win(win) if win.seat == win.from => Action::Tsumo,
+            Event::Win(_) => Action::Ron,
+            Event::Ryukyoku(Ryukyoku { reason: DrawReason::NineTerminals, .. }) => {
+                Action::NineTerminals
+            }
+            _ => return None,
+        })
+    }
+}
