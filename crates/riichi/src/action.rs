@@ -180,6 +180,13 @@ impl ActionSet {
         ActionSet((plain.bits() | reds << Kind::COUNT) as u128)
     }
 
+    /// The kinds of the set's discards from the hand.
+    #[inline]
+    pub(crate) const fn discarded_kinds(self) -> KindSet {
+        let (ids, reds) = (self.0 as u64, (self.0 >> Kind::COUNT) as u64);
+        KindSet(KindSet::from_bits(ids).0 | (reds & 1) << 4 | (reds & 2) << 19 | (reds & 4) << 34)
+    }
+
     /// The kans of these kinds.
     #[inline]
     pub(crate) const fn kans(kinds: KindSet) -> ActionSet {

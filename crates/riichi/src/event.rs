@@ -9,7 +9,7 @@ use crate::hand::Hand;
 use crate::meld::Meld;
 use crate::round::{Points, Position};
 use crate::score::Score;
-use crate::seat::{PerSeat, Seat};
+use crate::seat::{PerSeat, Seat, SeatSet};
 use crate::standings::Standings;
 use crate::tile::{Tile, mpsz};
 
@@ -163,6 +163,15 @@ pub struct Ryukyoku {
     /// The hands that are shown, and empty for the others. When the wall ran out, these are the
     /// tenpai hands.
     pub hands: PerSeat<Tiles>,
+}
+
+impl Ryukyoku {
+    /// The seats that are tenpai when the wall runs out. An abortive draw has none.
+    pub fn tenpai(&self) -> SeatSet {
+        SeatSet::matching(|seat| {
+            !self.reason.is_abortive() && !self.hands[seat].as_slice().is_empty()
+        })
+    }
 }
 
 /// Something that happens in a game. Events hold every seat's tiles until

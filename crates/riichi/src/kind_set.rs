@@ -106,6 +106,17 @@ impl KindSet {
             | lanes >> 21 & 0x7f << 27
     }
 
+    /// The set with these [`bits`](Self::bits). Higher ones are ignored.
+    #[inline]
+    pub const fn from_bits(bits: u64) -> KindSet {
+        KindSet(
+            bits & 0x1ff
+                | (bits & 0x1ff << 9) << 7
+                | (bits & 0x1ff << 18) << 14
+                | (bits & 0x7f << 27) << 21,
+        )
+    }
+
     /// The numbered kinds that lie `steps` ranks above one of the set (below, if negative).
     /// `steps` must be within ±7.
     #[inline]

@@ -52,7 +52,7 @@ impl Position {
         let mut points = PerSeat::<Points>::default();
         for seat in players.seats() {
             let Points(score) = scores[seat];
-            let rounded = Points((score.abs() + 400) / 1000 * 1000 * score.signum());
+            let rounded = Points((score.abs() + 500) / 1000 * 1000 * score.signum());
             let counted = if rules.round_final_points { rounded } else { scores[seat] };
             let uma =
                 rules.uma.get(usize::from(ranks[seat]) - 1).map_or(0, |&uma| i32::from(uma) * 1000);
@@ -78,24 +78,24 @@ impl Position {
 
         let following = self.round.next(players);
         let last_round = following.is_none_or(|round| round.wind > last_wind);
-        let on_target =
-            !rules.sudden_death || scores.iter().any(|&score| score >= rules.target_points);
+        let on_target = rules.sudden_death_winds == 0
+            || scores.iter().any(|&score| score >= rules.target_points);
         let dealer_may_stop =
             last_round && on_target && self.ranks(players)[self.round.dealer] == 1;
-        // In sudden death the game ends as soon as it can, whatever the dealer may choose earlier.
+        // In sudden death a winning dealer ends the game even where it could not choose to.
         let overtime = self.round.wind > last_wind;
         let round = match outcome {
             Outcome::DealerWon if dealer_may_stop && (rules.dealer_stops_on_win || overtime) => {
                 return None;
             }
-            Outcome::DealerTenpai
-                if dealer_may_stop && (rules.dealer_stops_on_tenpai || overtime) =>
-            {
+            Outcome::DealerTenpai if dealer_may_stop && rules.dealer_stops_on_tenpai => {
                 return None;
             }
             Outcome::DealerWon | Outcome::DealerTenpai | Outcome::Aborted => self.round,
             _ if last_round && on_target => return None,
-            _ => following.filter(|round| round.wind as u8 <= last_wind as u8 + 1)?,
+            _ => following.filter(|round| {
+                round.wind as u8 <= (last_wind as u8).saturating_add(rules.sudden_death_winds)
+            })?,
         };
         let honba = if outcome == Outcome::OtherWon { 0 } else { self.honba.saturating_add(1) };
         Some(Position { round, honba, ..*self })

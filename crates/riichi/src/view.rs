@@ -4,6 +4,7 @@ use crate::action::{Action, ActionSet, ChiPlace};
 use crate::event::{DrawReason, Event, Ryukyoku};
 use crate::hand::Hand;
 use crate::illegal::{IllegalAction, Reason};
+use crate::kind_set::KindSet;
 use crate::legal::Player;
 use crate::meld::{Meld, MeldKind};
 use crate::private::Private;
@@ -75,6 +76,23 @@ impl<'a> View<'a> {
             .chain(self.private().drawn().map(Action::Discard));
         let mut idle = idle.filter(|&action| self.legal.contains(action));
         idle.next().or_else(|| (self.legal & ActionSet::DISCARDS).into_iter().last())
+    }
+
+    /// The kinds that the seat may discard now.
+    #[inline]
+    pub fn discardable(&self) -> KindSet {
+        let drawn = self.private().drawn().filter(|_| self.legal.contains(Action::Tsumogiri));
+        self.legal.discarded_kinds() | drawn.map_or(KindSet::EMPTY, |tile| KindSet::of(tile.kind()))
+    }
+
+    /// The legal action that discards this very tile, if there is one. It is the tsumogiri if the
+    /// seat has just drawn such a tile.
+    #[inline]
+    pub fn discard_of(&self, tile: Tile) -> Option<Action> {
+        let just_drawn =
+            self.private().drawn() == Some(tile) && self.legal.contains(Action::Tsumogiri);
+        Some(if just_drawn { Action::Tsumogiri } else { Action::Discard(tile) })
+            .filter(|&action| self.legal.contains(action))
     }
 
     /// The tile that an action discards, if it is a discard.

@@ -66,8 +66,9 @@ pub struct Rules {
     pub target_points: Points,
     /// The game ends when a score falls below zero, and riichi needs 1,000 points.
     pub bust: bool,
-    /// If nobody has the target at the end, play goes on for up to one more wind.
-    pub sudden_death: bool,
+    /// If nobody has the target at the end, play goes on for up to this many more winds, and
+    /// never past the north wind.
+    pub sudden_death_winds: u8,
     /// A dealer who wins the last round, leads and has the target ends the game.
     pub dealer_stops_on_win: bool,
     /// The same for a dealer who is tenpai at an exhaustive draw.
@@ -77,7 +78,7 @@ pub struct Rules {
     pub uma: ArrayVec<[i16; 4]>,
     /// Final points count from the target, not the start, and first place takes the difference.
     pub oka: bool,
-    /// Final points are whole thousands, halves going to zero; first place takes the remainder.
+    /// Final points are whole thousands, halves going away from zero; first place takes the remainder.
     pub round_final_points: bool,
 }
 
@@ -114,7 +115,7 @@ impl Rules {
             start_points: Points(start),
             target_points: Points(target),
             bust: true,
-            sudden_death: true,
+            sudden_death_winds: 1,
             dealer_stops_on_win: true,
             dealer_stops_on_tenpai: true,
             uma,
@@ -175,6 +176,12 @@ impl Rules {
                     format!("be a multiple of 100 from 0 to 1000000, not {points}"),
                 );
             }
+        }
+        if self.sudden_death_winds > 3 {
+            return fail(
+                "sudden_death_winds",
+                format!("be from 0 to 3, not {}", self.sudden_death_winds),
+            );
         }
         let places = self.players().count();
         if self.uma.len() != places {

@@ -1,0 +1,91 @@
+//! `shiai hand`.
+
+mod report;
+mod study;
+
+use anyhow::Result;
+use shiai_riichi::{Holding, Tile, UnknownName, Wind, choose, parse_tiles};
+
+use crate::options::RuleOptions;
+use crate::output::print;
+use crate::{Verdict, usage};
+use study::Study;
+
+/// Show a hand's shanten, waits, useful tiles and score
+///
+/// With 13 tiles it shows the useful tiles, or each wait and its score. With 14 it weighs each
+/// discard, and scores a complete hand as a win on the last tile written.
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  shiai hand 123m456p2378s11z77z\n  shiai hand '234m55p678s(555z)[1111p]' --tsumo --dora 4p"
+)]
+pub struct Args {
+    /// MPSZ (123m0p77z) or MJAI (1m 5pr C) tiles, with (open melds) and [closed kans]
+    #[arg(value_name = "TILES", required = true)]
+    tiles: Vec<String>,
+    #[command(flatten)]
+    rules: RuleOptions,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten, next_help_heading = "How the hand is won")]
+    win: WinOptions,
+}
+
+#[derive(clap::Args)]
+struct WinOptions {
+    /// By self-draw, not ron
+    #[arg(long)]
+    tsumo: bool,
+    /// In riichi
+    #[arg(long)]
+    riichi: bool,
+    /// In double riichi
+    #[arg(long)]
+    double_riichi: bool,
+    /// Within a turn of the riichi
+    #[arg(long)]
+    ippatsu: bool,
+    /// On the last tile (haitei or houtei)
+    #[arg(long)]
+    last_tile: bool,
+    /// On the draw after a kan or kita
+    #[arg(long, requires = "tsumo")]
+    rinshan: bool,
+    /// By robbing a kan
+    #[arg(long, conflicts_with = "tsumo")]
+    chankan: bool,
+    /// The winner's wind; east is the dealer
+    #[arg(long, value_name = "WIND", default_value = "south", value_parser = wind)]
+    seat_wind: Wind,
+    /// The round's wind
+    #[arg(long, value_name = "WIND", default_value = "east", value_parser = wind)]
+    round_wind: Wind,
+    /// The dora indicators
+    #[arg(long, value_name = "TILES", default_value = "", hide_default_value = true, value_parser = indicators)]
+    dora: Box<[Tile]>,
+    /// The ura-dora indicators
+    #[arg(long, value_name = "TILES", default_value = "", hide_default_value = true, value_parser = indicators)]
+    ura: Box<[Tile]>,
+    /// North tiles set aside, with three players
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = clap::value_parser!(u8).range(0..=4))]
+    kita: u8,
+}
+
+fn wind(name: &str) -> Result<Wind, UnknownName> {
+    let by_tile = Wind::ALL.into_iter().find(|wind| name.parse() == Ok(wind.kind()));
+    by_tile.map_or_else(|| choose("wind", name, Wind::ALL), Ok)
+}
+
+fn indicators(text: &str) -> Result<Box<[Tile]>> {
+    let tiles = parse_tiles(text)?;
+    anyhow::ensure!(tiles.len() <= 5, "there are at most 5 indicators");
+    Ok(tiles.into())
+}
+
+pub fn run(args: Args) -> Result<Verdict> {
+    let holding: Holding = args.tiles.join(" ").parse().map_err(usage)?;
+    let study = Study::new(holding, &args.win, args.rules.rules()?).map_err(usage)?;
+    if args.json { print(report::json(&study)) } else { print(report::text(&study)) }?;
+    Ok(Verdict::Success)
+}

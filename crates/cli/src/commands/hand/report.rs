@@ -1,0 +1,107 @@
+//! A hand's study as text and as JSON.
+
+use serde_json::{Value, json};
+use shiai_riichi::{KindSet, NoWin, Points, Score, Tile, Wind};
+
+use super::study::Study;
+use crate::output::{count, table};
+
+fn points(study: &Study, score: &Score) -> Points {
+    score.value.total(
+        study.situation.seat_wind == Wind::East,
+        study.situation.tsumo,
+        study.rules.players(),
+    )
+}
+
+pub fn json(study: &Study) -> Value {
+    let names = |kinds: KindSet| kinds.into_iter().map(|kind| kind.to_string()).collect::<Vec<_>>();
+    let win = |(tile, score): &(Tile, Result<Score, NoWin>)| {
+        let yaku: Vec<_> = score
+            .iter()
+            .flat_map(Score::yaku)
+            .map(|(yaku, han)| json!({"name": yaku.name(), "han": han}))
+            .collect();
+        let score = score.ok();
+        json!({
+            "tile": tile.to_string(),
+            "yaku": yaku,
+            "han": score.map_or(0, |score| score.han),
+            "fu": score.map_or(0, |score| score.fu),
+            "limit": score.and_then(|score| score.value.limit()).map(|limit| limit.to_string()),
+            "points": score.map_or(Points(0), |score| points(study, &score)),
+        })
+    };
+    let discards = study.discards().into_iter().map(|(kind, prospect)| {
+        let (useful, live) = (names(prospect.useful), study.live(prospect.useful));
+        json!({"tile": kind.to_string(), "shanten": prospect.shanten, "useful": useful, "live": live})
+    });
+    let (useful, wins) = (study.useful().unwrap_or_default(), study.wins());
+    json!({
+        "hand": study.holding.to_string(),
+        "shanten": study.shanten(),
+        "waits": names(useful.when(study.shanten() == 0)),
+        "useful": names(useful),
+        "live": study.live(useful),
+        "discards": discards.collect::<Vec<_>>(),
+        "wins": wins.iter().map(win).collect::<Vec<_>>(),
+        "score": wins.first().filter(|_| study.shanten() < 0).map(win),
+    })
+}
+
+fn distance(shanten: i8) -> String {
+    match shanten {
+        ..0 => "complete".into(),
+        0 => "tenpai".into(),
+        _ => format!("{shanten}-shanten"),
+    }
+}
+
+pub fn text(study: &Study) -> String {
+    let mut parts = vec![format!("{}: {}", study.holding, distance(study.shanten()))];
+    if let Some(useful) = study.useful() {
+        let title = if study.shanten() == 0 { "waits" } else { "useful tiles" };
+        parts[0] +=
+            &format!("\n{title}: {useful} ({} left)", count(study.live(useful) as u64, "tile"));
+    }
+    let wins = study.wins();
+    if !wins.is_empty() {
+        let how = if study.situation.tsumo { "tsumo" } else { "ron" };
+        parts.push(table(
+            [how, "value", ">points", "yaku"],
+            wins.iter().map(|(tile, score)| win_row(study, *tile, score)),
+        ));
+    }
+    if study.useful().is_none() && study.shanten() >= 0 {
+        let rows = study.discards().into_iter().map(|(kind, prospect)| {
+            [
+                kind.to_string(),
+                distance(prospect.shanten),
+                study.live(prospect.useful).to_string(),
+                prospect.useful.to_string(),
+            ]
+        });
+        parts.push(table(["discard", "leaves", ">left", "useful tiles"], rows));
+    }
+    parts.join("\n\n")
+}
+
+fn win_row(study: &Study, tile: Tile, score: &Result<Score, NoWin>) -> [String; 4] {
+    let Ok(score) = score else {
+        return [tile.to_string(), "no yaku".into(), "0".into(), String::new()];
+    };
+    let value = match (score.yakuman, score.value.limit()) {
+        (0, None) => format!("{} han {} fu", score.han, score.fu),
+        (0, Some(limit)) => format!("{} han {} fu, {limit}", score.han, score.fu),
+        (1, _) => "yakuman".into(),
+        (times, _) => format!("{times}x yakuman"),
+    };
+    let [single, double] = [false, true].map(|dealer| score.value.tsumo_share(dealer));
+    let shares = match (study.situation.tsumo, study.situation.seat_wind) {
+        (false, _) => String::new(),
+        (true, Wind::East) => format!(" ({double} all)"),
+        (true, _) => format!(" ({single}/{double})"),
+    };
+    let yaku: Vec<String> = score.yaku().map(|(yaku, han)| format!("{yaku} {han}")).collect();
+    [tile.to_string(), value, format!("{}{shares}", points(study, score)), yaku.join(", ")]
+}

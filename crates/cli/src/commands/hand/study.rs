@@ -1,0 +1,117 @@
+//! What there is to say about a hand.
+
+use std::cmp::Reverse;
+use std::iter::repeat_n;
+
+use anyhow::{Result, ensure};
+use shiai_riichi::{
+    Declared, Efficiency, Hand, Holding, Kind, KindSet, Meld, MeldKind, NoWin, Players, Prospect,
+    Rules, Score, Situation, Tile, score,
+};
+
+use super::WinOptions;
+
+pub struct Study<'a> {
+    pub holding: Holding,
+    pub rules: Rules,
+    pub situation: Situation<'a>,
+    /// The tiles that are neither in the hand nor indicators.
+    unseen: Hand,
+}
+
+impl<'a> Study<'a> {
+    pub(super) fn new(holding: Holding, win: &'a WinOptions, rules: Rules) -> Result<Study<'a>> {
+        let size = holding.size();
+        ensure!(
+            !size.is_multiple_of(3),
+            "a hand has 13 or 14 tiles, or 3 fewer for each meld left out, and this one has {size}"
+        );
+        let sanma = rules.players() == Players::Three;
+        ensure!(sanma || win.kita == 0, "--kita needs a three-player --mode");
+        ensure!(
+            !sanma || holding.melds.iter().all(|meld| meld.kind() != MeldKind::Chi),
+            "there is no chi with three players"
+        );
+        let riichi = match (win.double_riichi, win.riichi) {
+            (true, _) => Declared::DoubleRiichi,
+            (_, true) => Declared::Riichi,
+            _ => Declared::Nothing,
+        };
+        match riichi {
+            Declared::Nothing => {
+                ensure!(!win.ippatsu && win.ura.is_empty(), "--ippatsu and --ura need --riichi")
+            }
+            _ => ensure!(
+                !holding.melds.iter().any(Meld::is_open),
+                "an open hand cannot be in riichi"
+            ),
+        }
+
+        let kita = repeat_n(Tile::plain(Kind::NORTH), win.kita.into());
+        let seen = Hand::from_tiles(
+            holding.all_tiles().chain(win.dora.iter().chain(&win.ura).copied()).chain(kita),
+        )?;
+        let foreign = seen.kinds() - rules.players().kinds();
+        ensure!(foreign.is_empty(), "a three-player game has no {foreign}");
+        ensure!(rules.red_fives || seen.reds().is_empty(), "these rules have no red fives");
+
+        let situation = Situation {
+            tsumo: win.tsumo,
+            seat_wind: win.seat_wind,
+            round_wind: win.round_wind,
+            riichi,
+            ippatsu: win.ippatsu,
+            last_tile: win.last_tile,
+            replacement: win.rinshan,
+            robbed_kan: win.chankan,
+            first_draw: false,
+            kita: win.kita,
+            dora: &win.dora,
+            ura: &win.ura,
+        };
+        Ok(Study { holding, rules, situation, unseen: rules.tile_set().minus(&seen) })
+    }
+
+    pub fn shanten(&self) -> i8 {
+        self.holding.concealed().shanten(self.rules.players())
+    }
+
+    /// How many tiles of these kinds are left.
+    pub fn live(&self, kinds: KindSet) -> usize {
+        self.unseen.count_in(kinds)
+    }
+
+    /// The useful tiles, for a hand that is about to draw.
+    pub fn useful(&self) -> Option<KindSet> {
+        (self.holding.size() % 3 == 1)
+            .then(|| self.holding.concealed().prospect(self.rules.players()).useful)
+    }
+
+    /// Each discard, best first, for a hand that is about to discard.
+    pub fn discards(&self) -> Vec<(Kind, Prospect)> {
+        let efficiency = Efficiency::new(&self.holding.concealed(), self.rules.players());
+        let mut discards: Vec<_> =
+            efficiency.discards().filter(|_| self.useful().is_none()).collect();
+        discards
+            .sort_by_key(|(_, prospect)| (prospect.shanten, Reverse(self.live(prospect.useful))));
+        discards
+    }
+
+    /// The score of each wait of a tenpai hand, or that of a complete hand's last tile. A hand
+    /// with melds left out has none.
+    pub fn wins(&self) -> Vec<(Tile, Result<Score, NoWin>)> {
+        let hand = self.holding.concealed();
+        let win = |hand: &Hand, tile| {
+            (tile, score(hand, &self.holding.melds, tile, &self.situation, &self.rules))
+        };
+        match (self.holding.size(), self.holding.tiles.last()) {
+            (13, _) => hand
+                .waits(self.rules.players())
+                .into_iter()
+                .map(|kind| win(&hand, kind.into()))
+                .collect(),
+            (14, Some(&tile)) if self.shanten() < 0 => vec![win(&hand.without(tile), tile)],
+            _ => Vec::new(),
+        }
+    }
+}

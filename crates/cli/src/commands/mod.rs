@@ -1,0 +1,5 @@
+//! One module for each subcommand.
+
+pub mod hand;
+pub mod matches;
+pub mod verify;

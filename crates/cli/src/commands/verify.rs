@@ -1,0 +1,116 @@
+//! `shiai verify`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use rayon::prelude::*;
+use serde_json::json;
+use shiai_logs::{LogError, Source, find_logs, read, verify};
+use shiai_riichi::Event;
+
+use crate::Verdict;
+use crate::options::Threads;
+use crate::output::{count, harmless, print, progress};
+
+/// Replay logs through the rules, and compare every recorded result
+///
+/// Reads Tenhou XML and shiai's MJAI, plain, gzip or zstd. Exits with 1 if any log fails.
+#[derive(clap::Args)]
+pub struct Args {
+    /// Log files, or folders of them
+    #[arg(value_name = "PATH", required = true)]
+    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    threads: Threads,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Default)]
+struct Findings {
+    games: u64,
+    unfinished: u64,
+    wins: u64,
+    /// Each failure's path and message.
+    failed: Vec<(String, String)>,
+    /// The files in folders that are no logs.
+    skipped: Vec<String>,
+}
+
+impl Findings {
+    fn of(source: Source) -> Findings {
+        let (mut found, path) = (Findings::default(), source.path.display().to_string());
+        match source.error.map_or_else(|| read(&source.path), |error| Err(error.into())) {
+            Err(LogError::NotALog | LogError::Empty) if !source.expected => {
+                found.skipped.push(path)
+            }
+            Err(error) => found.failed.push((path, error.to_string())),
+            Ok(records) => records.iter().for_each(|record| match verify(record) {
+                Ok(events) => {
+                    found.games += 1;
+                    found.unfinished +=
+                        u64::from(!matches!(events.last(), Some(Event::EndGame(_))));
+                    found.wins +=
+                        events.iter().filter(|event| matches!(event, Event::Win(_))).count() as u64;
+                }
+                Err(error) => found.failed.push((path.clone(), error.to_string())),
+            }),
+        }
+        found
+    }
+
+    fn merged(mut self, other: Findings) -> Findings {
+        self.games += other.games;
+        self.unfinished += other.unfinished;
+        self.wins += other.wins;
+        self.failed.extend(other.failed);
+        self.skipped.extend(other.skipped);
+        self
+    }
+}
+
+pub fn run(args: Args) -> Result<Verdict> {
+    let sources: Vec<Source> = args.paths.iter().flat_map(|path| find_logs(path)).collect();
+    let bar = progress(sources.len() as u64, "files");
+    let findings = sources.into_par_iter().map(Findings::of).inspect(|_| bar.inc(1));
+    let mut found =
+        args.threads.install(|| findings.reduce(Findings::default, Findings::merged))?;
+    drop(bar);
+    if found.games == 0 && found.failed.is_empty() {
+        found.failed.extend(
+            args.paths
+                .iter()
+                .map(|path| (path.display().to_string(), "the folder holds no log".into())),
+        );
+    }
+
+    if args.json {
+        let failed: Vec<_> = found
+            .failed
+            .iter()
+            .map(|(path, message)| json!({"path": path, "message": message}))
+            .collect();
+        let Findings { games, unfinished, wins, skipped, .. } = &found;
+        print(
+            json!({"games": games, "wins": wins, "unfinished": unfinished, "failed": failed, "skipped": skipped}),
+        )?;
+    } else {
+        found
+            .failed
+            .iter()
+            .try_for_each(|(path, message)| print(harmless(&format!("{path}: {message}"))))?;
+        let mut summary =
+            format!("{} with {} passed", count(found.games, "game"), count(found.wins, "win"));
+        if found.unfinished > 0 {
+            summary += &format!(" ({} unfinished)", found.unfinished);
+        }
+        summary += &format!(", {} failed", found.failed.len());
+        if !found.skipped.is_empty() {
+            summary +=
+                &format!(", {} skipped as no log", count(found.skipped.len() as u64, "file"));
+        }
+        print(summary)?;
+    }
+    Ok(if found.failed.is_empty() { Verdict::Success } else { Verdict::Failure })
+}

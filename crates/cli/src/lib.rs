@@ -1,0 +1,64 @@
+//! The `shiai` command, as a library so that every way to start it runs the same code.
+
+mod commands;
+mod options;
+mod output;
+
+use std::ffi::OsString;
+use std::io;
+
+use clap::Parser;
+
+/// A lab for game-playing agents.
+#[derive(Parser)]
+#[command(name = "shiai", bin_name = "shiai", version, max_term_width = 100)]
+enum Command {
+    Match(commands::matches::Args),
+    Verify(commands::verify::Args),
+    Hand(commands::hand::Args),
+}
+
+/// An error in how the command was called, rather than in its work.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+struct Usage(String);
+
+fn usage(cause: impl std::fmt::Display) -> anyhow::Error {
+    Usage(cause.to_string()).into()
+}
+
+/// Whether a command that ran to its end found all well.
+#[derive(Clone, Copy, PartialEq)]
+enum Verdict {
+    Success,
+    Failure,
+}
+
+/// Runs the command with these arguments, of which the first is its own name. Returns the exit
+/// status: 0 for success, 1 if the work failed and 2 for wrong usage.
+pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
+    let outcome = match Command::try_parse_from(arguments) {
+        Ok(Command::Match(args)) => commands::matches::run(args),
+        Ok(Command::Verify(args)) => commands::verify::run(args),
+        Ok(Command::Hand(args)) => commands::hand::run(args),
+        Err(error) => {
+            let _ = error.print();
+            return error.exit_code() as u8;
+        }
+    };
+    match outcome {
+        Ok(verdict) => u8::from(verdict == Verdict::Failure),
+        // The reader of a pipe has seen enough.
+        Err(error)
+            if error
+                .downcast_ref::<io::Error>()
+                .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) =>
+        {
+            1
+        }
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            if error.is::<Usage>() { 2 } else { 1 }
+        }
+    }
+}

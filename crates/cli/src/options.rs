@@ -1,0 +1,53 @@
+//! Options that several commands share.
+
+use std::path::Path;
+
+use anyhow::Result;
+use shiai_riichi::{Mode, Preset, Rules};
+
+use crate::usage;
+
+#[derive(clap::Args)]
+pub struct RuleOptions {
+    /// 4p-red-single, 4p-red-east, 4p-red-half, or the same with 3p
+    #[arg(long, value_name = "MODE", default_value_t = Mode::default())]
+    mode: Mode,
+    /// tenhou, mjsoul, or a TOML file that changes one of them
+    #[arg(long, value_name = "RULE", default_value = "tenhou")]
+    pub rule: String,
+}
+
+impl RuleOptions {
+    pub fn rules(&self) -> Result<Rules> {
+        let path = Path::new(&self.rule);
+        match self.rule.parse::<Preset>() {
+            Ok(preset) => Ok(preset.rules(self.mode)),
+            Err(error) if !path.exists() && path.extension().is_none() => {
+                Err(usage(format_args!("{error} (no such file either)")))
+            }
+            Err(_) => {
+                let text = shiai_logs::read_text(path)
+                    .map_err(|error| usage(format_args!("{}: {error}", self.rule)))?;
+                Rules::from_toml(&text, self.mode)
+                    .map_err(|error| usage(format_args!("{}: {error}", self.rule)))
+            }
+        }
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Threads {
+    /// Threads to use, up to 1024 [default: one for each core]
+    #[arg(long, value_name = "T", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+impl Threads {
+    /// Runs `work` with rayon's parallel iterators on that many threads.
+    pub fn install<T: Send>(&self, work: impl FnOnce() -> T + Send) -> Result<T> {
+        Ok(rayon::ThreadPoolBuilder::new()
+            .num_threads(self.threads.map_or(0, usize::from))
+            .build()?
+            .install(work))
+    }
+}
