@@ -1,16 +1,26 @@
 //! What an agent is, and a game between agents.
 
+use shiai_logs::Opinion;
 use shiai_riichi::{Action, IllegalAction, Sink, Table, View};
 
 /// Something that plays riichi.
 pub trait Agent {
     /// Picks one of `view.legal()`, which is never empty.
     fn act(&mut self, view: &View) -> Action;
+
+    /// The same choice as [`act`](Self::act), with the options weighed and the reason.
+    fn explain(&mut self, view: &View) -> Opinion {
+        self.act(view).into()
+    }
 }
 
 impl<A: Agent + ?Sized> Agent for Box<A> {
     fn act(&mut self, view: &View) -> Action {
         (**self).act(view)
+    }
+
+    fn explain(&mut self, view: &View) -> Opinion {
+        (**self).explain(view)
     }
 }
 

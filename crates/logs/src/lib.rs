@@ -17,6 +17,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod decision;
 mod error;
 mod files;
 pub mod mjai;
@@ -24,6 +25,7 @@ mod record;
 mod tenhou;
 mod verify;
 
+pub use decision::{Candidate, Decision, Opinion};
 pub use error::{LogError, Place};
 pub use files::{MAX_BYTES, Source, find_logs, read_text, write_whole};
 pub use record::{Claim, Entry, Header, Record};
