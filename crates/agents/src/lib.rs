@@ -12,6 +12,7 @@
 
 mod agent;
 mod bots;
+pub mod features;
 mod matches;
 
 pub use agent::{Agent, play};
