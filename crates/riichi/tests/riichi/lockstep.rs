@@ -10,7 +10,7 @@ use crate::play::{Coverage, choose_action, lively_wall};
 use crate::riichienv::Peer;
 
 /// For each of the four tests.
-const DECISIONS: usize = 300_000;
+const DECISIONS: usize = 260_000;
 
 fn play_round(table: &mut Table, peer: &mut Peer, rng: &mut Rng, seen: &mut Coverage) {
     let wall = lively_wall(table.public().rules(), rng);

@@ -153,14 +153,20 @@ fn nagashi_mangan_replaces_the_noten_payments_and_leaves_the_deal_to_tenpai() {
 
 #[test]
 fn a_called_discard_voids_nagashi_mangan() {
-    // The seat before calls, so that seat 1 makes only the draws that it would have made.
     let scene = four("").hand(0, "77z147m258p23569s").draws("2m 7z");
     let scene = scene.stack(|nth| Slot::Draw(2 + 4 * nth), "1111222233334444z 5z");
     assert_eq!(scene.play("0 -, 1 -, 0 pon, 0 2s").run_out().draw(), Some(DrawReason::Exhaustive));
 }
 
-/// Seat 1 pons the three dragons, the last from seat 2, and waits on `wait`. Seat 2 then draws
-/// `draws` first.
+#[test]
+fn a_seats_own_call_does_not_void_nagashi_mangan() {
+    let scene = four("").hand(1, "77z147m258p23569s").draws("7z");
+    let scene = scene.stack(|nth| Slot::Draw(4 + 4 * nth), "1111222233334444z 5z");
+    assert_eq!(scene.play("0 -, 1 pon, 1 9s").run_out().draw(), Some(DrawReason::NagashiMangan));
+}
+
+/// Seat 1 pons the three dragons, the last from seat 2, and is left with `rest`. The `draws`
+/// follow, from seat 2's on.
 fn fed_dragons(scene: Scene, rest: &str, draws: &str) -> Game {
     let scene = scene
         .counters(1, 0)

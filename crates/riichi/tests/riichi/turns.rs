@@ -201,6 +201,12 @@ fn a_discarded_wait_bars_ron_on_every_wait_but_not_tsumo() {
 }
 
 #[test]
+fn a_furiten_hand_may_declare_riichi() {
+    let game = four("").hand(0, PINFU).draws("1s 4s").play("0 riichi, 0 -, 1 -");
+    assert_eq!(game.answer("0 ron"), Err(Furiten));
+}
+
+#[test]
 fn a_discard_that_was_called_still_makes_furiten() {
     let scene = four("").hand(0, PINFU).hand(1, "11s147m258p12345z").draws("1s 4s");
     assert_eq!(scene.play("0 -, 1 pon, 1 1z, 2 -").answer("0 ron"), Err(Furiten));
