@@ -18,3 +18,4 @@ mod matches;
 pub use agent::{Agent, play};
 pub use bots::{Bot, BotKind, Greedy, Random, Tsumogiri};
 pub use matches::{AgentReport, BadMatch, LogFailure, Match, Report};
+pub use shiai_odds::{DiscardOdds, Odds};
