@@ -4,7 +4,8 @@ use std::{fmt, io};
 
 use shiai_riichi::Position;
 
-use crate::files::MAX_BYTES;
+/// The most that one file may hold, after decompression. A long game takes under 1 MiB.
+pub const MAX_BYTES: u64 = 64 << 20;
 
 /// A log that cannot be read, or that breaks the rules. The caller adds the file's name.
 #[derive(Debug, thiserror::Error)]
@@ -19,7 +20,7 @@ pub enum LogError {
     #[error("the file is empty")]
     Empty,
     /// The file is in no known format.
-    #[error("this is neither Tenhou XML nor MJAI")]
+    #[error("this is not a log: not Tenhou XML, tenhou.net/6 JSON, a Mahjong Soul record or MJAI")]
     NotALog,
     /// The game was played under rules that shiai does not have.
     #[error("{0} is not supported")]
@@ -39,7 +40,8 @@ pub enum LogError {
 pub struct Place {
     /// The round that is being played, if one has begun.
     pub round: Option<Position>,
-    /// The number of the event in the file, from 1: its line in MJAI, and its tag in XML.
+    /// The number of the event in the file, from 1: its line in MJAI, its tag in XML, and its
+    /// place in a JSON list. In tenhou.net/6 JSON it counts the round's moves.
     pub event: usize,
 }
 

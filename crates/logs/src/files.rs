@@ -1,32 +1,23 @@
 //! Finding, reading and writing the files that hold logs.
 
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
 use crate::error::LogError;
-
-/// The most that one file may hold, after decompression. A long game takes under 1 MiB.
-pub const MAX_BYTES: u64 = 64 << 20;
+use crate::record::Record;
+use crate::text::decode;
 
 /// The text of a file: plain, gzip or zstd, in UTF-8 or with a byte order mark.
 pub fn read_text(path: &Path) -> Result<String, LogError> {
-    let mut file = BufReader::new(File::open(path)?);
-    let reader: Box<dyn Read> = match file.fill_buf()? {
-        [0x1f, 0x8b, ..] => Box::new(flate2::bufread::MultiGzDecoder::new(file)),
-        // Parallel compressors begin with a skippable frame.
-        [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => {
-            Box::new(zstd::Decoder::with_buffer(file)?)
-        }
-        _ => Box::new(file),
-    };
-    let mut bytes = Vec::with_capacity(1 << 16);
-    if reader.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_BYTES {
-        return Err(LogError::TooLarge);
-    }
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+    decode(BufReader::with_capacity(1 << 15, File::open(path)?))
+}
+
+/// Reads the games in a file: plain, gzip or zstd.
+pub fn read(path: &Path) -> Result<Vec<Record>, LogError> {
+    crate::parse(&read_text(path)?)
 }
 
 /// Writes a file so that it is either whole or absent, even if the process is killed.

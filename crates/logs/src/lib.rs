@@ -1,7 +1,8 @@
 //! Reading, writing and verifying riichi game logs.
 //!
-//! Every format is read into a [`Record`]. [`verify`] replays a record through the same referee
-//! that self-play uses, and compares each result that the record states with the engine's own.
+//! Every format is read into a [`Record`]. [`replay()`] takes a record through the same referee
+//! that self-play uses, compares each result that the record states with the engine's own, and
+//! gives a [`Game`]: one event stream, whatever the format was.
 //!
 //! ```
 //! use shiai_logs::{Header, mjai, parse, verify};
@@ -17,31 +18,35 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod claim;
+mod complete;
 mod decision;
 mod error;
 mod files;
+mod json;
 pub mod mjai;
+mod order;
 mod record;
+mod replay;
 mod tenhou;
-mod verify;
+mod text;
 
+pub use claim::Claim;
 pub use decision::{Candidate, Decision, Opinion};
-pub use error::{LogError, Place};
-pub use files::{MAX_BYTES, Source, find_logs, read_text, write_whole};
-pub use record::{Claim, Entry, Header, Record};
-pub use verify::verify;
+pub use error::{LogError, MAX_BYTES, Place};
+pub use files::{Source, find_logs, read, read_text, write_whole};
+pub use record::{Entry, Extent, Header, Record};
+pub use replay::{Game, replay, verify};
+pub use text::decode;
 
-/// Reads the games in the text of a log. The format is known from the content.
+/// Reads the games in the text of a log: at least one. The format is known from the content. A game
+/// that is damaged part-way is still a record, and [`replay()`] reports the damage.
 pub fn parse(text: &str) -> Result<Vec<Record>, LogError> {
-    match text.trim_start().bytes().next() {
-        Some(b'<') => Ok(vec![tenhou::parse(text)?]),
-        Some(b'{') => mjai::parse(text),
-        Some(_) => Err(LogError::NotALog),
-        None => Err(LogError::Empty),
-    }
-}
-
-/// Reads the games in a file: plain, gzip or zstd.
-pub fn read(path: &std::path::Path) -> Result<Vec<Record>, LogError> {
-    parse(&read_text(path)?)
+    let records = match text.trim_start().bytes().next() {
+        Some(b'<') => vec![tenhou::parse(text)?],
+        Some(b'{' | b'[') => mjai::parse(text),
+        Some(_) => return Err(LogError::NotALog),
+        None => return Err(LogError::Empty),
+    };
+    if records.is_empty() { Err(LogError::NotALog) } else { Ok(records) }
 }

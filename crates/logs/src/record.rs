@@ -1,11 +1,10 @@
 //! A game as a log states it, whatever the format.
 
-use std::fmt;
+use shiai_riichi::{Event, Length, Mode, Players, Preset, Rules, Tile};
 
-use shiai_riichi::{
-    DrawReason, Event, Indicators, Limit, Meld, PerSeat, Points, Rules, Seat, SeatSet, Tile, Tiles,
-    Yaku, mpsz,
-};
+use crate::claim::Claim;
+use crate::error::Place;
+use crate::mjai::meta::Meta;
 
 /// What a log says about a game as a whole.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,15 +17,34 @@ pub struct Header {
     pub seed: Option<u64>,
 }
 
-/// One game as a log states it. Nothing in it is checked against the rules yet.
+/// One game as a log states it. Nothing in it is checked against the rules yet:
+/// [`replay`](crate::replay()) does that.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Record {
     /// The rules, names and seed.
     pub header: Header,
+    /// Where the log does not state its rules, the others that it may have been played by, the
+    /// likeliest first.
+    pub other_rules: Vec<Rules>,
     /// The events, from [`Event::StartGame`] on. Each round's results end with [`Event::EndRound`].
     pub entries: Vec<Entry>,
-    /// Whether the log may stop between two rounds of a game that is not over.
-    pub may_be_unfinished: bool,
+    /// Where the log may stop.
+    pub extent: Extent,
+    /// Where and why reading failed, after the last entry.
+    pub damage: Option<(Place, String)>,
+}
+
+/// How much of a game a log has to hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Extent {
+    /// All up to the end of the game.
+    Whole,
+    /// Whole rounds, and the end of the game if they reach it.
+    Rounds,
+    /// Whole rounds. The end of the game may be missing, or come early.
+    Excerpt,
+    /// The log says that the game was broken off, which may be anywhere.
+    BrokenOff,
 }
 
 /// One event of a [`Record`].
@@ -38,118 +56,103 @@ pub struct Entry {
     pub number: usize,
     /// What the log states about it.
     pub claims: Vec<Claim>,
+    pub(crate) omits: Omits,
+    pub(crate) meta: Option<Box<Meta>>,
 }
 
-/// Something that a log states about an event, and that the engine works out for itself. Each
-/// format makes the claims that it has the data for.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Claim {
-    /// The scores before the event.
-    ScoresBefore(PerSeat<Points>),
-    /// The scores after the event.
-    Scores(PerSeat<Points>),
-    /// The changes of score.
-    Deltas(PerSeat<Points>),
-    /// The honba before the event.
-    Honba(u16),
-    /// The riichi sticks before the event.
-    Sticks(u16),
-    /// The dora indicators.
-    Dora(Indicators),
-    /// The ura-dora indicators.
-    Ura(Indicators),
-    /// The winning tile.
-    WinningTile(Tile),
-    /// The winner's concealed tiles, without the winning one.
-    Hand(Tiles),
-    /// The winner's melds, in the order made.
-    Melds(Vec<Meld>),
-    /// The winner's north tiles.
-    Kita(u8),
-    /// Each yaku and sort of dora that gives han, by rising id.
-    Yaku(Vec<(Yaku, u8)>),
-    /// The han.
-    Han(u8),
-    /// The fu.
-    Fu(u8),
-    /// The hand's points, before honba and sticks.
-    Points(Points),
-    /// The cap that the hand reaches.
-    Limit(Option<Limit>),
-    /// The seat that is liable for a yakuman.
-    Liable(Option<Seat>),
-    /// Why the round has no winner.
-    Reason(DrawReason),
-    /// The hands shown at a draw.
-    Shown(PerSeat<Tiles>),
-    /// The seats that are tenpai when the wall runs out.
-    Tenpai(SeatSet),
-    /// The final places.
-    Ranks(PerSeat<u8>),
-    /// The final points, with uma and oka.
-    FinalPoints(PerSeat<Points>),
+/// The parts of an entry's event that the log leaves out, and that hold a stand-in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Omits {
+    pub tsumogiri: bool,
+    pub scores: bool,
+    pub sticks: bool,
+    pub reason: bool,
+    pub ura: bool,
 }
 
-impl Claim {
-    /// What the claim is about.
-    pub fn subject(&self) -> &'static str {
-        match self {
-            Claim::ScoresBefore(_) => "scores before",
-            Claim::Scores(_) => "scores",
-            Claim::Deltas(_) => "payments",
-            Claim::Honba(_) => "honba",
-            Claim::Sticks(_) => "riichi sticks",
-            Claim::Dora(_) => "dora indicators",
-            Claim::Ura(_) => "ura-dora indicators",
-            Claim::WinningTile(_) => "winning tile",
-            Claim::Hand(_) => "hand",
-            Claim::Melds(_) => "melds",
-            Claim::Kita(_) => "kita",
-            Claim::Yaku(_) => "yaku",
-            Claim::Han(_) => "han",
-            Claim::Fu(_) => "fu",
-            Claim::Points(_) => "points",
-            Claim::Limit(_) => "limit",
-            Claim::Liable(_) => "liable seat",
-            Claim::Reason(_) => "reason",
-            Claim::Shown(_) => "hands shown",
-            Claim::Tenpai(_) => "tenpai seats",
-            Claim::Ranks(_) => "ranks",
-            Claim::FinalPoints(_) => "final points",
-        }
+impl Omits {
+    #[inline]
+    pub fn nothing(self) -> bool {
+        self == Omits::default()
     }
 }
 
-/// Prints the claimed value alone.
-impl fmt::Display for Claim {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Claim::ScoresBefore(points)
-            | Claim::Scores(points)
-            | Claim::Deltas(points)
-            | Claim::FinalPoints(points) => {
-                write!(f, "{:?}", points.0)
-            }
-            Claim::Honba(count) | Claim::Sticks(count) => write!(f, "{count}"),
-            Claim::Kita(count) | Claim::Han(count) | Claim::Fu(count) => write!(f, "{count}"),
-            Claim::Dora(tiles) | Claim::Ura(tiles) => write!(f, "[{}]", mpsz(*tiles)),
-            Claim::WinningTile(tile) => write!(f, "{tile}"),
-            Claim::Hand(tiles) => write!(f, "{tiles}"),
-            Claim::Melds(melds) => write!(f, "{melds:?}"),
-            Claim::Yaku(list) => f
-                .debug_list()
-                .entries(
-                    list.iter().map(|(yaku, han)| fmt::from_fn(move |f| write!(f, "{yaku} {han}"))),
-                )
-                .finish(),
-            Claim::Points(points) => write!(f, "{points}"),
-            Claim::Limit(Some(limit)) => write!(f, "{limit}"),
-            Claim::Liable(Some(seat)) => write!(f, "{seat}"),
-            Claim::Limit(None) | Claim::Liable(None) => write!(f, "none"),
-            Claim::Reason(reason) => write!(f, "{reason}"),
-            Claim::Shown(hands) => write!(f, "{:?}", hands.0.map(|hand| hand.to_string())),
-            Claim::Tenpai(seats) => write!(f, "{seats:?}"),
-            Claim::Ranks(ranks) => write!(f, "{:?}", ranks.0),
+impl Entry {
+    #[inline]
+    pub(crate) fn new(event: Event, number: usize, claims: Vec<Claim>) -> Entry {
+        Entry { event, number, claims, omits: Omits::default(), meta: None }
+    }
+}
+
+/// The value of an entry's claim of one sort, if it makes one.
+macro_rules! claimed {
+    ($entry:expr, $sort:ident) => {
+        $entry.claims.iter().find_map(|claim| match claim {
+            $crate::claim::Claim::$sort(value) => Some(*value),
+            _ => None,
+        })
+    };
+}
+pub(crate) use claimed;
+
+impl Record {
+    pub(crate) fn new(header: Header, extent: Extent) -> Record {
+        let entries = Vec::with_capacity(1 << 7);
+        Record { header, other_rules: Vec::new(), entries, extent, damage: None }
+    }
+
+    /// Says which rules a log was played by, given its mode. A log that states its own keeps them.
+    /// The length of the game and the red fives are still told from the log.
+    pub fn assume(&mut self, rules_for: impl Fn(Mode) -> Rules) {
+        if self.other_rules.is_empty() {
+            return;
         }
+        let mut guesses: Vec<Rules> = Vec::new();
+        for guess in [self.header.rules].iter().chain(&self.other_rules) {
+            let rules = Rules { red_fives: guess.red_fives, ..rules_for(guess.mode) };
+            if !guesses.contains(&rules) {
+                guesses.push(rules);
+            }
+        }
+        self.set_rules(guesses);
+    }
+
+    /// Lists the rules that the entries may have been played by: each preset at each length, the
+    /// likeliest first.
+    pub(crate) fn guess_rules(&mut self, players: Players, presets: &[Preset], lengths: &[Length]) {
+        let is_red = |tile: &Tile| tile.is_red();
+        let shows_red = self.entries.iter().any(|entry| match &entry.event {
+            Event::StartRound(deal) => {
+                deal.indicator.is_red()
+                    || deal.hands.0.iter().any(|hand| hand.as_slice().iter().any(is_red))
+            }
+            Event::Draw { tile: Some(tile), .. }
+            | Event::Discard { tile, .. }
+            | Event::Dora { indicator: tile } => tile.is_red(),
+            Event::Meld { meld, .. } => meld.has_red(),
+            _ => false,
+        });
+        // A round or two may pass with no red five in sight.
+        let reds: &[bool] = match (shows_red, self.entries.len()) {
+            (true, _) => &[true],
+            (false, ..400) => &[true, false],
+            (false, _) => &[false, true],
+        };
+        let mut guesses = Vec::new();
+        for &red_fives in reds {
+            for &preset in presets {
+                for &length in lengths {
+                    guesses.push(Rules { red_fives, ..preset.rules(Mode { players, length }) });
+                }
+            }
+        }
+        // Until 2010 a dealer on Tenhou could not stop by being tenpai.
+        let older = guesses.iter().map(|&rules| Rules { dealer_stops_on_tenpai: false, ..rules });
+        self.set_rules(guesses.iter().copied().chain(older).collect());
+    }
+
+    fn set_rules(&mut self, mut guesses: Vec<Rules>) {
+        self.header.rules = guesses.remove(0);
+        self.other_rules = guesses;
     }
 }

@@ -72,14 +72,14 @@ impl Public {
     }
 
     /// The seats that have discarded only terminals and honours, with none of them called.
-    pub(crate) fn nagashi(&self) -> SeatSet {
+    pub fn nagashi(&self) -> SeatSet {
         let seats = self.players().seats().into_iter();
         let pure = seats.filter(|&seat| self.discarded(seat).within(KindSet::ORPHANS));
         pure.filter(|&seat| !self.river(seat).any(|discard| discard.is_called())).collect()
     }
 
     /// A self-drawn mangan for each of `seats`, with no honba or sticks.
-    pub(crate) fn mangan_deltas(&self, seats: SeatSet) -> PerSeat<Points> {
+    pub fn mangan_deltas(&self, seats: SeatSet) -> PerSeat<Points> {
         let mut ledger = Ledger::default();
         for seat in seats {
             self.shares(seat, Value::MANGAN)
@@ -89,7 +89,7 @@ impl Public {
     }
 
     /// The noten seats pay the tenpai ones 3,000 points in all, or 2,000 with three players.
-    pub(crate) fn noten_deltas(&self, tenpai: SeatSet) -> PerSeat<Points> {
+    pub fn noten_deltas(&self, tenpai: SeatSet) -> PerSeat<Points> {
         let seats = self.players().count() as i32;
         let (pool, ready) = (Points(1000) * (seats - 1), tenpai.len() as i32);
         PerSeat::from_fn(self.players(), |seat| match tenpai.contains(seat) {

@@ -2,13 +2,23 @@
 //!
 //! A game's log is written with [`game_text`], whose first line holds the [`Header`](crate::Header).
 //! A seat's own stream is written with [`Json::for_seat`], which is never given the header and so
-//! cannot reveal the seed.
+//! cannot reveal the seed. A [`Stream`] follows a live game in any dialect, and [`ActionJson`] and
+//! [`read_action`] carry a bot's replies.
 
+mod action;
+mod file;
+mod line;
+pub(crate) mod meta;
+mod quick;
 mod read;
+mod results;
+mod stream;
 mod write;
 
-pub(crate) use read::parse;
-pub use write::{Json, game_text};
+pub use action::{ActionJson, BadReply, read_action, read_action_from};
+pub(crate) use file::parse;
+pub use stream::{BadLine, Stream};
+pub use write::{Json, annotated_text, game_text};
 
 use shiai_riichi::{DrawReason, MeldKind};
 
@@ -23,7 +33,8 @@ const MELDS: [(MeldKind, &str); 5] = [
     (MeldKind::AddedKan, "kakan"),
 ];
 
-const REASONS: [(DrawReason, &str); 7] = [
+/// The first name of each is the one written, RiichiEnv's. The others are gimite's.
+const REASONS: [(DrawReason, &str); 12] = [
     (DrawReason::Exhaustive, "exhaustive_draw"),
     (DrawReason::NagashiMangan, "nagashimangan"),
     (DrawReason::NineTerminals, "kyushu_kyuhai"),
@@ -31,6 +42,11 @@ const REASONS: [(DrawReason, &str); 7] = [
     (DrawReason::FourRiichi, "suucha_riichi"),
     (DrawReason::FourKans, "suukansansen"),
     (DrawReason::TripleRon, "sanchaho"),
+    (DrawReason::Exhaustive, "fanpai"),
+    (DrawReason::NineTerminals, "kyushukyuhai"),
+    (DrawReason::FourWinds, "sufonrenta"),
+    (DrawReason::FourRiichi, "suchareach"),
+    (DrawReason::FourKans, "sukaikan"),
 ];
 
 /// The reason for a chombo, followed by the seat, as RiichiEnv's clients expect it.

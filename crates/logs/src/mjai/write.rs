@@ -1,11 +1,14 @@
 //! Events as MJAI.
 
+use std::borrow::Cow;
+
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use shiai_riichi::{
     Deal, DrawReason, Event, Meld, MeldKind, Players, Ryukyoku, Seat, Standings, Tile, Tiles, Win,
 };
 
-use super::{CHOMBO, MELDS, REASONS, VERSION, name_of};
+use super::{CHOMBO, MELDS, REASONS, VERSION, meta, name_of};
+use crate::decision::Decision;
 use crate::record::Header;
 
 /// An event that serialises as its MJAI object, and prints as one line of JSON.
@@ -23,6 +26,7 @@ pub struct Json<'a> {
     event: &'a Event,
     players: Players,
     audience: Audience<'a>,
+    decisions: &'a [Decision],
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -35,17 +39,29 @@ enum Audience<'a> {
 impl<'a> Json<'a> {
     /// The event as it is.
     pub fn new(event: &'a Event, players: Players) -> Json<'a> {
-        Json { event, players, audience: Audience::Anyone }
+        Json { event, players, audience: Audience::Anyone, decisions: &[] }
     }
 
     /// The event as a game's log has it: `start_game` holds the names, rules and seed.
     pub fn for_log(event: &'a Event, header: &'a Header) -> Json<'a> {
-        Json { event, players: header.rules.players(), audience: Audience::Log(header) }
+        Json {
+            event,
+            players: header.rules.players(),
+            audience: Audience::Log(header),
+            decisions: &[],
+        }
     }
 
     /// The event as one seat may see it: other seats' tiles are `?`, and `start_game` holds its `id`.
     pub fn for_seat(event: &'a Event, players: Players, seat: Seat) -> Json<'a> {
-        Json { event, players, audience: Audience::Seat(seat) }
+        Json { event, players, audience: Audience::Seat(seat), decisions: &[] }
+    }
+
+    /// The same with the decisions that the event asked for, under `meta`. They tell of hidden
+    /// tiles, so a seat's own stream gets only that seat's.
+    #[must_use]
+    pub fn with(self, decisions: &'a [Decision]) -> Json<'a> {
+        Json { decisions, ..self }
     }
 
     /// Appends the event's JSON, with no line break.
@@ -60,12 +76,41 @@ impl std::fmt::Display for Json<'_> {
     }
 }
 
-/// A game's log: one event a line.
+/// A game's log: one event a line. A game that is not over ends with a line that says so.
 pub fn game_text(header: &Header, events: &[Event]) -> String {
-    let mut text = Vec::with_capacity(64 * events.len());
-    for event in events {
-        Json::for_log(event, header).write(&mut text);
+    annotated_text(header, events, &[])
+}
+
+/// A game's log, with each decision under `meta` in the event that asked for it.
+///
+/// ```
+/// use shiai_logs::{Decision, Header, mjai, parse, replay};
+/// use shiai_riichi::{Action, Rules, Seat, Table};
+///
+/// let (rules, mut events) = (Rules::default(), Vec::new());
+/// let mut table = Table::new(rules, 5, &mut events);
+/// let (after, seat) = (events.len() - 1, Seat::ALL[0]);
+/// let decisions = [Decision { after, seat, opinion: Action::Tsumogiri.into() }];
+/// table.step(seat, Action::Tsumogiri, &mut events)?;
+///
+/// let text = mjai::annotated_text(&Header { rules, names: vec![], seed: None }, &events, &decisions);
+/// assert_eq!(replay(&parse(&text)?[0]).decisions, decisions);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn annotated_text(header: &Header, events: &[Event], decisions: &[Decision]) -> String {
+    let mut decisions = Cow::Borrowed(decisions);
+    if !decisions.is_sorted_by_key(|decision| decision.after) {
+        decisions.to_mut().sort_by_key(|decision| decision.after);
+    }
+    let (mut text, mut later) = (Vec::with_capacity(64 * events.len()), &decisions[..]);
+    for (index, event) in events.iter().enumerate() {
+        let asked;
+        (asked, later) = later.split_at(later.iter().take_while(|one| one.after == index).count());
+        Json::for_log(event, header).with(asked).write(&mut text);
         text.push(b'\n');
+    }
+    if !matches!(events.last(), None | Some(Event::EndGame(_))) {
+        text.extend(b"{\"type\":\"end_game\",\"unfinished\":true}\n");
     }
     String::from_utf8(text).expect("JSON is UTF-8")
 }
@@ -95,6 +140,7 @@ fn hand(tiles: Tiles, hidden: usize) -> impl Serialize {
 macro_rules! fields {
     ($map:expr, $($key:literal: $value:expr),* $(,)?) => {{ $($map.serialize_entry($key, &$value)?;)* }};
 }
+pub(super) use fields;
 
 impl Serialize for Json<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -125,6 +171,13 @@ impl Serialize for Json<'_> {
             Event::Ryukyoku(ref draw) => self.ryukyoku(&mut map, draw)?,
             Event::EndRound => fields!(map, "type": "end_kyoku"),
             Event::EndGame(ref standings) => self.end_game(&mut map, standings.as_ref())?,
+        }
+        let shown = self.decisions.iter().filter(|decision| match self.audience {
+            Audience::Seat(seat) => decision.seat == seat,
+            _ => true,
+        });
+        if shown.clone().next().is_some() {
+            fields!(map, "meta": meta::Meta::of(shown));
         }
         map.end()
     }
@@ -164,7 +217,11 @@ impl Json<'_> {
         Ok(())
     }
 
-    fn meld<M: SerializeMap>(map: &mut M, seat: Seat, meld: &Meld) -> Result<(), M::Error> {
+    pub(super) fn meld<M: SerializeMap>(
+        map: &mut M,
+        seat: Seat,
+        meld: &Meld,
+    ) -> Result<(), M::Error> {
         fields!(map, "type": name_of(&MELDS, meld.kind()), "actor": seat.index());
         let consumed =
             if meld.kind() == MeldKind::AddedKan { &meld.tiles()[..3] } else { meld.taken() };
@@ -192,6 +249,11 @@ impl Json<'_> {
             );
             if let Some(liable) = shown.liable {
                 fields!(map, "pao": liable.index());
+            }
+        } else if matches!(self.audience, Audience::Log(_)) {
+            fields!(map, "unscored": true);
+            if win.ura.is_empty() {
+                return map.serialize_entry("deltas", win.deltas.of(self.players));
             }
         }
         fields!(map, "ura_markers": names(&win.ura), "deltas": win.deltas.of(self.players));

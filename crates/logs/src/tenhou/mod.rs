@@ -10,15 +10,26 @@ use quick_xml::Reader;
 use quick_xml::events::Event as Xml;
 use shiai_riichi::{Deal, Event, PerSeat, Points, Position, Round, Rules, Seat, Tile, Tiles, Wind};
 
+use crate::claim::Claim;
 use crate::error::{LogError, Place};
-use crate::record::{Claim, Entry, Header, Record};
+use crate::record::{Entry, Extent, Header, Record};
 use meld::Call;
 use tag::Tag;
 
 /// Reads the one game of an XML log.
 pub(crate) fn parse(text: &str) -> Result<Record, LogError> {
+    let mut game = None;
+    match (read_tags(text, &mut game), game) {
+        (Ok(()), Some(game)) => Ok(game.record),
+        (Err(LogError::At { place, cause }), Some(game)) => {
+            Ok(Record { damage: Some((place, cause)), ..game.record })
+        }
+        (outcome, _) => Err(outcome.err().unwrap_or(LogError::NotALog)),
+    }
+}
+
+fn read_tags(text: &str, game: &mut Option<Game>) -> Result<(), LogError> {
     let mut xml = Reader::from_str(text);
-    let mut game: Option<Game> = None;
     let (mut place, mut open, mut old_client) = (Place::default(), false, true);
     loop {
         place.event += 1;
@@ -33,13 +44,13 @@ pub(crate) fn parse(text: &str) -> Result<Record, LogError> {
             }
         };
         let tag = Tag(&element);
-        match (tag.name(), &mut game) {
+        match (tag.name(), &mut *game) {
             ("mjloggm", None) => open = true,
             (_, None) if !open => return Err(LogError::NotALog),
             ("SHUFFLE", None) => old_client = false,
             ("GO", None) => {
                 let private_lobby = tag.number("lobby").is_ok_and(|lobby: u32| lobby != 0);
-                game = Some(Game::new(
+                *game = Some(Game::new(
                     lobby::rules(&tag, old_client, place)?,
                     private_lobby,
                     place.event,
@@ -57,12 +68,12 @@ pub(crate) fn parse(text: &str) -> Result<Record, LogError> {
             }
         }
     }
-    let mut game = game.ok_or_else(|| place.error("the log holds no game"))?;
+    let game = game.as_mut().ok_or_else(|| place.error("the log holds no game"))?;
     if open {
         return Err(place.error("the file is cut short: it lacks </mjloggm>"));
     }
     game.close_round();
-    Ok(game.record)
+    Ok(())
 }
 
 /// Where one of the 136 numbered tiles is. The engine sees only faces, so copies are followed here.
@@ -87,12 +98,9 @@ struct Game {
 
 impl Game {
     fn new(rules: Rules, private_lobby: bool, number: usize) -> Game {
-        let entries = vec![Entry { event: Event::StartGame, number, claims: Vec::new() }];
-        let record = Record {
-            header: Header { rules, names: Vec::new(), seed: None },
-            entries,
-            may_be_unfinished: true,
-        };
+        let mut record =
+            Record::new(Header { rules, names: Vec::new(), seed: None }, Extent::Rounds);
+        record.entries.push(Entry::new(Event::StartGame, number, Vec::new()));
         Game {
             record,
             private_lobby,
@@ -109,18 +117,14 @@ impl Game {
     }
 
     fn push(&mut self, event: Event, claims: Vec<Claim>) {
-        self.record.entries.push(Entry { event, number: self.number, claims });
+        self.record.entries.push(Entry::new(event, self.number, claims));
     }
 
     fn close_round(&mut self) {
         if let Some(Entry { event: Event::Win(_) | Event::Ryukyoku(_), number, .. }) =
             self.record.entries.last()
         {
-            self.record.entries.push(Entry {
-                event: Event::EndRound,
-                number: *number,
-                claims: Vec::new(),
-            });
+            self.record.entries.push(Entry::new(Event::EndRound, *number, Vec::new()));
         }
     }
 

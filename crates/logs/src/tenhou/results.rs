@@ -7,7 +7,7 @@ use shiai_riichi::{
 use super::meld::Call;
 use super::tag::Tag;
 use super::{Game, HANDS, lobby};
-use crate::record::Claim;
+use crate::claim::Claim;
 
 impl Game {
     /// The payments, and the claims that both tags make.
@@ -64,7 +64,7 @@ impl Game {
             Claim::Kita(kita),
             Claim::Dora(self.indicators(tag, "doraHai")?),
             Claim::Ura(ura),
-            Claim::Yaku(self.yaku(tag, seat, kita)?),
+            Claim::yaku(self.yaku(tag, seat, kita)?),
             Claim::Fu(fu.try_into().map_err(|_| format!("no hand has {fu} fu"))?),
             Claim::Limit(limit),
             Claim::Points(Points(points)),
@@ -96,8 +96,6 @@ impl Game {
                 yaku => list.push((yaku, han)),
             }
         }
-        list.retain(|&(_, han)| han > 0);
-        list.sort_unstable();
         Ok(list)
     }
 

@@ -1,12 +1,17 @@
 //! Rebuilding a round's wall from the tiles that its log shows.
 
-use shiai_riichi::{BadWall, Event, Rules, Slot, Tile, Wall};
+use shiai_riichi::{BadWall, Event, Position, Rules, Slot, Tile, Wall};
 
+use super::ura;
 use crate::record::Entry;
 
-/// A wall that deals the round that `entries` begin with. If there is none, the index of the entry
-/// at fault, and why.
-pub(super) fn rebuild(entries: &[Entry], rules: &Rules) -> Result<Wall, (usize, String)> {
+/// A wall that deals the round that `entries` begin with, at `position`. If there is none, the
+/// index of the entry at fault, and why.
+pub(super) fn rebuild(
+    entries: &[Entry],
+    position: &Position,
+    rules: &Rules,
+) -> Result<Wall, (usize, String)> {
     let players = rules.players();
     let mut known: Vec<(usize, Slot, Tile)> = Vec::with_capacity(136);
     let (mut draws, mut replacements, mut indicators, mut uras) = (0.., 0.., 0.., 0);
@@ -51,14 +56,20 @@ pub(super) fn rebuild(entries: &[Entry], rules: &Rules) -> Result<Wall, (usize, 
                 known.push((at, Slot::Dora(next(&mut indicators)), indicator))
             }
             Event::Win(win) => {
+                let ura = match uras {
+                    0 if ura::is_omitted(entries, at) => {
+                        let shown = known.iter().map(|&(.., tile)| tile);
+                        ura::explaining(entries, position, rules, shown).unwrap_or_default()
+                    }
+                    _ => win.ura,
+                };
                 known.extend(
-                    win.ura
-                        .iter()
+                    ura.iter()
                         .enumerate()
                         .skip(uras)
                         .map(|(nth, &tile)| (at, Slot::Ura(nth), tile)),
                 );
-                uras = uras.max(win.ura.len());
+                uras = uras.max(ura.len());
             }
             Event::StartRound(_) | Event::EndRound | Event::EndGame(_) => break,
             _ => {}

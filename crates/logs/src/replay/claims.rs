@@ -2,16 +2,28 @@
 
 use shiai_riichi::{Event, Public};
 
-use crate::record::Claim;
+use crate::claim::Claim;
 
-/// What the engine says on the subject of `claim`, if that subject fits the event. `before` and
-/// `after` are the states around the engine's `event`.
-pub(super) fn answer(
-    claim: &Claim,
+/// Compares a log's claims with the engine's `event`. Claims on what the engine cannot see, such as
+/// a hidden winner's hand, stand.
+pub(super) fn check(
+    claims: &[Claim],
     event: &Event,
     before: &Public,
     after: &Public,
-) -> Option<Claim> {
+) -> Result<(), String> {
+    claims.iter().try_for_each(|claim| match answer(claim, event, before, after) {
+        Some(answer) if answer != *claim => Err(format!(
+            "{event}: the log has {} {claim}, but the rules give {answer}",
+            claim.subject()
+        )),
+        _ => Ok(()),
+    })
+}
+
+/// What the engine says on the subject of `claim`, if that subject fits the event. `before` and
+/// `after` are the states around the engine's `event`.
+fn answer(claim: &Claim, event: &Event, before: &Public, after: &Public) -> Option<Claim> {
     Some(match (claim, event) {
         (Claim::ScoresBefore(_), _) => Claim::ScoresBefore(before.position().scores),
         (Claim::Scores(_), _) => Claim::Scores(after.position().scores),
@@ -26,6 +38,7 @@ pub(super) fn answer(
         (Claim::WinningTile(_), Event::Win(win)) => Claim::WinningTile(win.hand?.tile),
         (Claim::Hand(_), Event::Win(win)) => Claim::Hand(win.hand?.tiles),
         (Claim::Yaku(_), Event::Win(win)) => Claim::Yaku(win.hand?.score.yaku().collect()),
+        (Claim::YakuFamilies(_), Event::Win(win)) => Claim::yaku_families(win.hand?.score.yaku()),
         (Claim::Han(_), Event::Win(win)) => Claim::Han(win.hand?.score.han),
         (Claim::Fu(_), Event::Win(win)) => Claim::Fu(win.hand?.score.fu),
         (Claim::Points(_), Event::Win(win)) => Claim::Points(win.hand?.points),

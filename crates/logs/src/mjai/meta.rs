@@ -1,0 +1,153 @@
+//! What the players thought, under `meta`: shiai's decisions, and Mortal's values.
+
+use serde::{Deserialize, Serialize};
+use shiai_riichi::{Action, ChiPlace, Event, Players, Rules, Seat, Tile, Tracker, View};
+
+use crate::decision::{Candidate, Decision, Opinion};
+use crate::record::Entry;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Meta {
+    /// The decisions that this event asked for.
+    #[serde(default)]
+    decisions: Vec<Written>,
+    /// Mortal's value of each action in `mask_bits`, for the decision that made this event.
+    #[serde(default, skip_serializing)]
+    q_values: Option<Vec<Option<f32>>>,
+    #[serde(default, skip_serializing)]
+    mask_bits: Option<u64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Written {
+    actor: Id<4>,
+    action: Id<{ Action::COUNT }>,
+    /// Each one's action, score and probability.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    candidates: Vec<(Id<{ Action::COUNT }>, f32, f32)>,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    reason: String,
+}
+
+/// A number under `N`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "usize")]
+struct Id<const N: usize>(usize);
+
+impl<const N: usize> TryFrom<usize> for Id<N> {
+    type Error = String;
+
+    fn try_from(id: usize) -> Result<Id<N>, String> {
+        if id < N {
+            Ok(Id(id))
+        } else {
+            Err(format!("meta has {id} where a number under {N} belongs"))
+        }
+    }
+}
+
+impl Meta {
+    pub(super) fn of<'a>(decisions: impl Iterator<Item = &'a Decision>) -> Meta {
+        // JSON has no infinity.
+        let finite = |number: f32| if number.is_nan() { 0.0 } else { number.clamp(-1e38, 1e38) };
+        let written = |Decision { seat, opinion, .. }: &Decision| Written {
+            actor: Id(seat.index()),
+            action: Id(opinion.action.id()),
+            candidates: (opinion.candidates.iter())
+                .map(|option| {
+                    (Id(option.action.id()), finite(option.score), finite(option.probability))
+                })
+                .collect(),
+            reason: opinion.reason.clone(),
+        };
+        Meta { decisions: decisions.map(written).collect(), ..Meta::default() }
+    }
+}
+
+/// The decisions in a record's entries. `events` are the first of those, as replayed.
+pub(crate) fn decisions(entries: &[Entry], events: &[Event], rules: Rules) -> Vec<Decision> {
+    let mut decisions = Vec::new();
+    if entries.iter().all(|entry| entry.meta.is_none()) {
+        return decisions;
+    }
+    // The tracker waits at the last event that asked for an answer.
+    let (mut tracker, mut applied) = (Tracker::new(rules), 0);
+    let action = |id: Id<{ Action::COUNT }>| Action::from_id(id.0).unwrap_or(Action::Pass);
+    for (index, (entry, event)) in entries.iter().zip(events).enumerate() {
+        let Some(meta) = &entry.meta else { continue };
+        let asks = |event: &Event| {
+            matches!(
+                event,
+                Event::Draw { .. }
+                    | Event::Discard { .. }
+                    | Event::Meld { .. }
+                    | Event::Kita { .. }
+                    | Event::Riichi { .. }
+            )
+        };
+        if let (Some(values), Some(mask), Players::Four) =
+            (&meta.q_values, meta.mask_bits, rules.players())
+            && let Some((chosen, after)) =
+                event.action().zip(events[..index].iter().rposition(asks))
+        {
+            events[applied..=after].iter().for_each(|event| _ = tracker.apply(event));
+            applied = after + 1;
+            let seat = event.actor().unwrap_or(tracker.public().turn());
+            let opinion = tracker.view(seat).and_then(|view| mortal(&view, chosen, mask, values));
+            decisions.extend(opinion.map(|opinion| Decision { after, seat, opinion }));
+        }
+        let seated =
+            meta.decisions.iter().filter(|written| written.actor.0 < rules.players().count());
+        decisions.extend(seated.map(|written| {
+            Decision {
+                after: index,
+                seat: Seat::ALL[written.actor.0],
+                opinion: Opinion {
+                    action: action(written.action),
+                    candidates: (written.candidates.iter())
+                        .map(|&(id, score, probability)| Candidate {
+                            action: action(id),
+                            score,
+                            probability,
+                        })
+                        .collect(),
+                    reason: written.reason.clone(),
+                },
+            }
+        }));
+    }
+    decisions.sort_by_key(|decision| decision.after);
+    decisions
+}
+
+/// Mortal's opinion. Several of our actions may share one of its 46, and then the one chosen, or
+/// else the last, stands for them.
+fn mortal(view: &View, chosen: Action, mask: u64, values: &[Option<f32>]) -> Option<Opinion> {
+    let mortal_id = |action: Action| match action {
+        Action::Discard(_) | Action::Tsumogiri => view.discarded_by(action).map_or(64, Tile::index),
+        Action::Riichi => 37,
+        Action::Chi { place: ChiPlace::Low, .. } => 38,
+        Action::Chi { place: ChiPlace::Middle, .. } => 39,
+        Action::Chi { place: ChiPlace::High, .. } => 40,
+        Action::Pon { .. } => 41,
+        Action::OpenKan | Action::Kan(_) => 42,
+        Action::Tsumo | Action::Ron => 43,
+        Action::NineTerminals => 44,
+        Action::Pass => 45,
+        Action::Kita => 64,
+    };
+    if mask.count_ones() as usize != values.len() {
+        return None;
+    }
+    let scores = (0..64).filter(|id| mask >> id & 1 == 1).zip(values).filter_map(|(id, value)| {
+        let action = view
+            .legal()
+            .into_iter()
+            .chain([chosen])
+            .filter(|&action| mortal_id(action) == id)
+            .last();
+        action.zip(value.filter(|value| value.is_finite()))
+    });
+    Opinion::of_scores(scores, 1.0, String::new())
+        .map(|opinion| Opinion { action: chosen, ..opinion })
+}

@@ -1,0 +1,26 @@
+//! From the bytes of a file to its text.
+
+use std::io::{BufRead, Read};
+
+use crate::error::{LogError, MAX_BYTES};
+
+/// The text in `bytes`: plain, gzip or zstd, in UTF-8 or with a byte order mark. Without the
+/// feature `zstd`, that compression is refused.
+pub fn decode(mut bytes: impl BufRead) -> Result<String, LogError> {
+    let reader: Box<dyn Read> = match bytes.fill_buf()? {
+        [0x1f, 0x8b, ..] => Box::new(flate2::bufread::MultiGzDecoder::new(bytes)),
+        // Parallel compressors begin with a skippable frame.
+        [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => {
+            #[cfg(not(feature = "zstd"))]
+            return Err(LogError::Unsupported("zstd compression in this build".into()));
+            #[cfg(feature = "zstd")]
+            Box::new(zstd::Decoder::with_buffer(bytes)?)
+        }
+        _ => Box::new(bytes),
+    };
+    let mut bytes = Vec::with_capacity(1 << 17);
+    if reader.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_BYTES {
+        return Err(LogError::TooLarge);
+    }
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+}
