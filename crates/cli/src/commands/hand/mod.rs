@@ -1,15 +1,14 @@
 //! `shiai hand`.
 
 mod report;
-mod study;
 
 use anyhow::Result;
-use shiai_riichi::{Holding, Tile, UnknownName, Wind, choose, parse_tiles};
+use shiai_riichi::{Declared, Holding, Situation, Tile, UnknownName, Wind, choose, parse_tiles};
+use shiai_study::Study;
 
 use crate::options::RuleOptions;
 use crate::output::print;
 use crate::{Verdict, usage};
-use study::Study;
 
 /// Show a hand's shanten, waits, useful tiles and score
 ///
@@ -72,20 +71,42 @@ struct WinOptions {
     kita: u8,
 }
 
+impl WinOptions {
+    fn situation(&self) -> Situation<'_> {
+        let riichi = match (self.double_riichi, self.riichi) {
+            (true, _) => Declared::DoubleRiichi,
+            (_, true) => Declared::Riichi,
+            _ => Declared::Nothing,
+        };
+        Situation {
+            tsumo: self.tsumo,
+            seat_wind: self.seat_wind,
+            round_wind: self.round_wind,
+            riichi,
+            ippatsu: self.ippatsu,
+            last_tile: self.last_tile,
+            replacement: self.rinshan,
+            robbed_kan: self.chankan,
+            first_draw: false,
+            kita: self.kita,
+            dora: &self.dora,
+            ura: &self.ura,
+        }
+    }
+}
+
 fn wind(name: &str) -> Result<Wind, UnknownName> {
     let by_tile = Wind::ALL.into_iter().find(|wind| name.parse() == Ok(wind.kind()));
     by_tile.map_or_else(|| choose("wind", name, Wind::ALL), Ok)
 }
 
 fn indicators(text: &str) -> Result<Box<[Tile]>> {
-    let tiles = parse_tiles(text)?;
-    anyhow::ensure!(tiles.len() <= 5, "there are at most 5 indicators");
-    Ok(tiles.into())
+    Ok(parse_tiles(text)?.into())
 }
 
 pub fn run(args: Args) -> Result<Verdict> {
     let holding: Holding = args.tiles.join(" ").parse().map_err(usage)?;
-    let study = Study::new(holding, &args.win, args.rules.rules()?).map_err(usage)?;
-    if args.json { print(report::json(&study)) } else { print(report::text(&study)) }?;
+    let study = Study::new(holding, args.win.situation(), args.rules.rules()?).map_err(usage)?;
+    if args.json { print(study.json()) } else { print(report::text(&study)) }?;
     Ok(Verdict::Success)
 }

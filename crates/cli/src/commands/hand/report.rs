@@ -1,53 +1,9 @@
-//! A hand's study as text and as JSON.
+//! A hand's study as text.
 
-use serde_json::{Value, json};
-use shiai_riichi::{KindSet, NoWin, Points, Score, Tile, Wind};
+use shiai_riichi::{NoWin, Score, Tile, Wind};
+use shiai_study::Study;
 
-use super::study::Study;
 use crate::output::{count, table};
-
-fn points(study: &Study, score: &Score) -> Points {
-    score.value.total(
-        study.situation.seat_wind == Wind::East,
-        study.situation.tsumo,
-        study.rules.players(),
-    )
-}
-
-pub fn json(study: &Study) -> Value {
-    let names = |kinds: KindSet| kinds.into_iter().map(|kind| kind.to_string()).collect::<Vec<_>>();
-    let win = |(tile, score): &(Tile, Result<Score, NoWin>)| {
-        let yaku: Vec<_> = score
-            .iter()
-            .flat_map(Score::yaku)
-            .map(|(yaku, han)| json!({"name": yaku.name(), "han": han}))
-            .collect();
-        let score = score.ok();
-        json!({
-            "tile": tile.to_string(),
-            "yaku": yaku,
-            "han": score.map_or(0, |score| score.han),
-            "fu": score.map_or(0, |score| score.fu),
-            "limit": score.and_then(|score| score.value.limit()).map(|limit| limit.to_string()),
-            "points": score.map_or(Points(0), |score| points(study, &score)),
-        })
-    };
-    let discards = study.discards().into_iter().map(|(kind, prospect)| {
-        let (useful, live) = (names(prospect.useful), study.live(prospect.useful));
-        json!({"tile": kind.to_string(), "shanten": prospect.shanten, "useful": useful, "live": live})
-    });
-    let (useful, wins) = (study.useful().unwrap_or_default(), study.wins());
-    json!({
-        "hand": study.holding.to_string(),
-        "shanten": study.shanten(),
-        "waits": names(useful.when(study.shanten() == 0)),
-        "useful": names(useful),
-        "live": study.live(useful),
-        "discards": discards.collect::<Vec<_>>(),
-        "wins": wins.iter().map(win).collect::<Vec<_>>(),
-        "score": wins.first().filter(|_| study.shanten() < 0).map(win),
-    })
-}
 
 fn distance(shanten: i8) -> String {
     match shanten {
@@ -103,5 +59,5 @@ fn win_row(study: &Study, tile: Tile, score: &Result<Score, NoWin>) -> [String; 
         (true, _) => format!(" ({single}/{double})"),
     };
     let yaku: Vec<String> = score.yaku().map(|(yaku, han)| format!("{yaku} {han}")).collect();
-    [tile.to_string(), value, format!("{}{shares}", points(study, score)), yaku.join(", ")]
+    [tile.to_string(), value, format!("{}{shares}", study.points(score)), yaku.join(", ")]
 }

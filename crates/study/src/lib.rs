@@ -1,45 +1,55 @@
-//! What there is to say about a hand.
+//! What there is to say about a hand, for `shiai hand` and the JavaScript package.
+//!
+//! ```
+//! use shiai_riichi::{Rules, Situation};
+//! use shiai_study::Study;
+//!
+//! let study = Study::new("123m456p23789s11z".parse()?, Situation::default(), Rules::default())?;
+//! assert_eq!(study.json()["waits"], serde_json::json!(["1s", "4s"]));
+//! # Ok::<(), anyhow::Error>(())
+//! ```
+
+mod json;
 
 use std::cmp::Reverse;
 use std::iter::repeat_n;
 
 use anyhow::{Result, ensure};
 use shiai_riichi::{
-    Declared, Efficiency, Hand, Holding, Kind, KindSet, Meld, MeldKind, NoWin, Players, Prospect,
-    Rules, Score, Situation, Tile, score,
+    Declared, Efficiency, Hand, Holding, Kind, KindSet, Meld, MeldKind, NoWin, Players, Points,
+    Prospect, Rules, Score, Situation, Tile, Wind, score,
 };
 
-use super::WinOptions;
-
+/// A hand that could be held, and how it would be won.
 pub struct Study<'a> {
+    /// The hand.
     pub holding: Holding,
+    /// The rules.
     pub rules: Rules,
+    /// How it would be won.
     pub situation: Situation<'a>,
     /// The tiles that are neither in the hand nor indicators.
     unseen: Hand,
 }
 
 impl<'a> Study<'a> {
-    pub(super) fn new(holding: Holding, win: &'a WinOptions, rules: Rules) -> Result<Study<'a>> {
+    /// Checks that the hand, the situation and the rules fit together.
+    pub fn new(holding: Holding, win: Situation<'a>, rules: Rules) -> Result<Study<'a>> {
         let size = holding.size();
         ensure!(
             !size.is_multiple_of(3),
             "a hand has 13 or 14 tiles, or 3 fewer for each meld left out, and this one has {size}"
         );
+        ensure!(win.dora.len().max(win.ura.len()) <= 5, "there are at most 5 indicators");
         let sanma = rules.players() == Players::Three;
-        ensure!(sanma || win.kita == 0, "--kita needs a three-player --mode");
+        ensure!(sanma || win.kita == 0, "kita needs a three-player mode");
         ensure!(
             !sanma || holding.melds.iter().all(|meld| meld.kind() != MeldKind::Chi),
             "there is no chi with three players"
         );
-        let riichi = match (win.double_riichi, win.riichi) {
-            (true, _) => Declared::DoubleRiichi,
-            (_, true) => Declared::Riichi,
-            _ => Declared::Nothing,
-        };
-        match riichi {
+        match win.riichi {
             Declared::Nothing => {
-                ensure!(!win.ippatsu && win.ura.is_empty(), "--ippatsu and --ura need --riichi")
+                ensure!(!win.ippatsu && win.ura.is_empty(), "ippatsu and ura dora need riichi")
             }
             _ => ensure!(
                 !holding.melds.iter().any(Meld::is_open),
@@ -49,29 +59,16 @@ impl<'a> Study<'a> {
 
         let kita = repeat_n(Tile::plain(Kind::NORTH), win.kita.into());
         let seen = Hand::from_tiles(
-            holding.all_tiles().chain(win.dora.iter().chain(&win.ura).copied()).chain(kita),
+            holding.all_tiles().chain(win.dora.iter().chain(win.ura).copied()).chain(kita),
         )?;
         let foreign = seen.kinds() - rules.players().kinds();
         ensure!(foreign.is_empty(), "a three-player game has no {foreign}");
         ensure!(rules.red_fives || seen.reds().is_empty(), "these rules have no red fives");
 
-        let situation = Situation {
-            tsumo: win.tsumo,
-            seat_wind: win.seat_wind,
-            round_wind: win.round_wind,
-            riichi,
-            ippatsu: win.ippatsu,
-            last_tile: win.last_tile,
-            replacement: win.rinshan,
-            robbed_kan: win.chankan,
-            first_draw: false,
-            kita: win.kita,
-            dora: &win.dora,
-            ura: &win.ura,
-        };
-        Ok(Study { holding, rules, situation, unseen: rules.tile_set().minus(&seen) })
+        Ok(Study { holding, rules, situation: win, unseen: rules.tile_set().minus(&seen) })
     }
 
+    /// -1 for a complete hand, and 0 for tenpai.
     pub fn shanten(&self) -> i8 {
         self.holding.concealed().shanten(self.rules.players())
     }
@@ -95,6 +92,15 @@ impl<'a> Study<'a> {
         discards
             .sort_by_key(|(_, prospect)| (prospect.shanten, Reverse(self.live(prospect.useful))));
         discards
+    }
+
+    /// What a win with this score is paid in all.
+    pub fn points(&self, score: &Score) -> Points {
+        score.value.total(
+            self.situation.seat_wind == Wind::East,
+            self.situation.tsumo,
+            self.rules.players(),
+        )
     }
 
     /// The score of each wait of a tenpai hand, or that of a complete hand's last tile. A hand
