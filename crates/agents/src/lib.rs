@@ -6,16 +6,23 @@
 //!
 //! let report = Match::new(Rules::default(), vec![BotKind::Greedy, BotKind::Random], 40, 0)?.run(|_| {})?;
 //! assert_eq!(report.games, 40);
-//! assert!(report.agents[0].mean_rank().mean < 1.5);
+//! assert!(report.agents[0].mean_rank.mean < 1.5);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod agent;
 mod bots;
+mod entrant;
 pub mod features;
 mod matches;
+mod outside;
 
 pub use agent::{Agent, play};
 pub use bots::{Bot, BotKind, Greedy, Random, Tsumogiri};
-pub use matches::{AgentReport, BadMatch, LogFailure, Match, Report};
+pub use entrant::{BadAgent, Entrant, Loader, Player, provide_python};
+pub use matches::{
+    AgentReport, BadMatch, FaultReport, Finding, Match, MatchError, Report, Verdict,
+};
+pub use outside::{Ask, Chair, Clock, Driver, Fault, Options};
+pub use shiai_eval::Estimate;
 pub use shiai_odds::{DiscardOdds, Odds};

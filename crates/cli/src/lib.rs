@@ -1,8 +1,11 @@
 //! The `shiai` command, as a library so that every way to start it runs the same code.
 
 mod commands;
+mod interrupt;
 mod options;
 mod output;
+
+pub use commands::matches::{faults as match_faults, html as match_html, text as match_text};
 
 use std::ffi::OsString;
 use std::io;
@@ -32,10 +35,11 @@ fn usage(cause: impl std::fmt::Display) -> anyhow::Error {
 enum Verdict {
     Success,
     Failure,
+    Interrupted,
 }
 
 /// Runs the command with these arguments, of which the first is its own name. Returns the exit
-/// status: 0 for success, 1 if the work failed and 2 for wrong usage.
+/// status: 0 for success, 1 if the work failed, 2 for wrong usage and 130 after Ctrl-C.
 pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
     let outcome = match Command::try_parse_from(arguments) {
         Ok(Command::Match(args)) => commands::matches::run(args),
@@ -47,6 +51,7 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
         }
     };
     match outcome {
+        Ok(Verdict::Interrupted) => interrupt::STATUS,
         Ok(verdict) => u8::from(verdict == Verdict::Failure),
         // The reader of a pipe has seen enough.
         Err(error)

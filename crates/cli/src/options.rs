@@ -1,10 +1,13 @@
 //! Options that several commands share.
 
 use std::path::Path;
+use std::time::Duration;
 
 use anyhow::Result;
+use shiai_agents::{Entrant, Options};
 use shiai_riichi::{Mode, Preset, Rules};
 
+use crate::interrupt::Interrupt;
 use crate::usage;
 
 #[derive(clap::Args)]
@@ -43,11 +46,37 @@ pub struct Threads {
 }
 
 impl Threads {
+    pub fn count(&self) -> usize {
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        self.threads.map_or_else(cores, usize::from)
+    }
+
     /// Runs `work` with rayon's parallel iterators on that many threads.
     pub fn install<T: Send>(&self, work: impl FnOnce() -> T + Send) -> Result<T> {
-        Ok(rayon::ThreadPoolBuilder::new()
-            .num_threads(self.threads.map_or(0, usize::from))
-            .build()?
-            .install(work))
+        Ok(rayon::ThreadPoolBuilder::new().num_threads(self.count()).build()?.install(work))
+    }
+}
+
+#[derive(clap::Args)]
+pub struct AgentOptions {
+    /// Seconds that an outside agent has for an answer, and three times that for its first
+    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
+    timeout: Duration,
+    /// Let an MJAI process play game after game in its seat, instead of starting one for each
+    #[arg(long)]
+    reuse_processes: bool,
+}
+
+fn seconds(text: &str) -> Result<Duration> {
+    let duration = Duration::try_from_secs_f64(text.parse()?)?;
+    anyhow::ensure!(!duration.is_zero(), "it must be more than 0");
+    Ok(duration)
+}
+
+impl AgentOptions {
+    pub fn load(&self, name: &str, interrupt: &Interrupt) -> Result<Entrant> {
+        let AgentOptions { timeout, reuse_processes } = *self;
+        Entrant::load(name, &Options { timeout, reuse_processes, stop: interrupt.flag() })
+            .map_err(usage)
     }
 }

@@ -18,14 +18,14 @@ pub fn harmless(text: &str) -> String {
 }
 
 /// A table with no borders. A heading that starts with `>` marks a column of numbers.
-pub fn table<const N: usize>(
-    headings: [&str; N],
-    rows: impl IntoIterator<Item = [String; N]>,
+pub fn table<'a>(
+    headings: impl IntoIterator<Item = &'a str> + Clone,
+    rows: impl IntoIterator<Item = impl IntoIterator<Item = String>>,
 ) -> String {
     let mut table = Table::new();
     table
         .load_style(comfy_table::presets::NOTHING)
-        .set_header(headings.map(|heading| heading.trim_start_matches('>')))
+        .set_header(headings.clone().into_iter().map(|heading| heading.trim_start_matches('>')))
         .add_rows(rows);
     for (column, heading) in table.column_iter_mut().zip(headings) {
         column.set_padding((0, 2));

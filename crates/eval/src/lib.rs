@@ -1,7 +1,18 @@
 //! Seeds and statistics for comparing agents. It knows no game.
+//!
+//! A run is cut into blocks, each seeded by [`derive_seed`]. [`run_in_order`] plays them on many
+//! threads and hands them over in order, so nothing depends on the number of threads. Each block
+//! is one sample of a [`Mean`] or a [`Rate`], a [`Controlled`] mean takes known luck out, and a
+//! [`Test`] says what the samples show.
 
+mod control;
 mod mean;
+mod order;
 mod seed;
+mod verdict;
 
-pub use mean::{Estimate, Sums};
+pub use control::Controlled;
+pub use mean::{Bounds, Estimate, Mean, Rate};
+pub use order::run_in_order;
 pub use seed::derive_seed;
+pub use verdict::{Test, Verdict};

@@ -1,114 +1,127 @@
-//! What a match counts.
+//! The result of a match. It serialises as the object that `shiai match --json` prints.
 
-use derive_more::AddAssign;
-use shiai_eval::{Estimate, Sums};
-use shiai_riichi::{Event, PerSeat, Seat, Sink, Standings};
+use serde::ser::{Serialize, SerializeMap, Serializer};
+use shiai_eval::Estimate;
+use shiai_riichi::Mode;
+
+use super::outcome::FaultReport;
 
 /// The result of a match.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
 pub struct Report {
-    /// Games played.
+    /// Games counted, which make whole blocks.
     pub games: u64,
-    /// Rounds played.
+    /// Their rounds.
     pub rounds: u64,
-    /// Actions taken, passes included.
+    /// Their actions, passes included.
     pub decisions: u64,
+    /// How many of the games were read from their logs.
+    pub resumed: u64,
+    /// Whether the match was stopped before its end.
+    pub interrupted: bool,
+    /// The players and length of each game.
+    pub mode: Mode,
+    /// The match's seed.
+    pub seed: u64,
+    /// How the first agent compares with the others; `None` if it played itself.
+    pub verdict: Option<Verdict>,
     /// Each agent's results, in the order that the agents were given.
     pub agents: Vec<AgentReport>,
+    /// The first agent's adjusted rank after ever more games.
+    #[serde(skip)]
+    pub history: Vec<(u64, Estimate)>,
+}
+
+/// How the first agent compares with the others, by its adjusted rank.
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+pub struct Verdict {
+    /// The finding.
+    pub result: Finding,
+    /// The finding in a sentence.
+    pub text: String,
+    /// If it is undecided, about how many more games it would take.
+    pub more_games: Option<u64>,
+    /// The least difference from the average rank that counts as one.
+    pub margin: f64,
+    /// Whether the test was the sequential one.
+    pub sequential: bool,
+}
+
+/// What a match found about its first agent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Finding {
+    /// It ranks ahead of the others.
+    Better,
+    /// It ranks behind them.
+    Worse,
+    /// Its mean rank is within the margin of the average.
+    Equal,
+    /// There were too few games to tell.
+    Undecided,
 }
 
 /// One agent's results, over all the seats that it held.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, AddAssign)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct AgentReport {
-    /// The sum of its ranks in each block. Games that share a deal are not independent; blocks are.
-    block_ranks: Sums,
-    blocks: u64,
-    games: u64,
-    rounds: u64,
-    points: i64,
-    wins: u64,
-    deal_ins: u64,
-    riichi: u64,
-}
-
-impl AgentReport {
+    /// Its name.
+    pub name: String,
     /// Its mean place, from 1.
-    pub fn mean_rank(&self) -> Estimate {
-        self.block_ranks.estimate().per(self.games as f64 / self.blocks as f64)
-    }
-
+    pub mean_rank: Estimate,
+    /// A closer estimate of the same, with measured luck taken out; equal to it where none was.
+    pub adjusted_rank: Estimate,
     /// Its mean final points a game, with uma and oka, in thousands.
-    pub fn mean_points(&self) -> f64 {
-        self.points as f64 / 1000.0 / self.games as f64
-    }
-
+    pub mean_points: Estimate,
+    /// The share of its games that it ended in each place.
+    pub places: Vec<Estimate>,
     /// The share of its rounds that it won.
-    pub fn win_rate(&self) -> f64 {
-        self.wins as f64 / self.rounds as f64
-    }
-
+    pub win_rate: Estimate,
     /// The share of its rounds in which another seat won on its tile.
-    pub fn deal_in_rate(&self) -> f64 {
-        self.deal_ins as f64 / self.rounds as f64
-    }
-
+    pub deal_in_rate: Estimate,
     /// The share of its rounds in which it declared riichi.
-    pub fn riichi_rate(&self) -> f64 {
-        self.riichi as f64 / self.rounds as f64
-    }
-
-    pub(super) fn add_game(&mut self, seat: Seat, counts: &Counts, standings: &Standings) {
-        self.games += 1;
-        self.rounds += counts.rounds;
-        self.points += i64::from(standings.points[seat].0);
-        self.wins += counts.wins[seat];
-        self.deal_ins += counts.deal_ins[seat];
-        self.riichi += counts.riichi[seat];
-    }
-
-    pub(super) fn add_block(&mut self, rank_sum: u8) {
-        self.blocks += 1;
-        self.block_ranks.add(rank_sum.into());
-    }
+    pub riichi_rate: Estimate,
+    /// The share of its rounds in which it called a discard.
+    pub call_rate: Estimate,
+    /// How often it failed to give a legal answer.
+    pub faults: u64,
+    /// Its first fault in each of the first few games that had one.
+    pub first_faults: Vec<FaultReport>,
 }
 
 impl Report {
-    pub(super) fn new(agents: usize) -> Report {
-        Report { agents: vec![AgentReport::default(); agents], ..Report::default() }
+    /// The faults of all agents.
+    pub fn faults(&self) -> u64 {
+        self.agents.iter().map(|agent| agent.faults).sum()
     }
 
-    pub(super) fn merged(mut self, other: Report) -> Report {
-        self.games += other.games;
-        self.rounds += other.rounds;
-        self.decisions += other.decisions;
-        self.agents.iter_mut().zip(other.agents).for_each(|(agent, other)| *agent += other);
-        self
+    /// The mean rank of an agent that is no better or worse than the others.
+    pub fn par(&self) -> f64 {
+        (self.mode.players.count() + 1) as f64 / 2.0
     }
 }
 
-/// What happened in one game.
-#[derive(Default)]
-pub(super) struct Counts {
-    pub rounds: u64,
-    wins: PerSeat<u64>,
-    deal_ins: PerSeat<u64>,
-    riichi: PerSeat<u64>,
-    /// A double ron is one deal-in.
-    round_is_won: bool,
-}
-
-impl Sink for Counts {
-    #[inline(always)]
-    fn push(&mut self, event: &Event) {
-        match event {
-            Event::Riichi { seat } => self.riichi[*seat] += 1,
-            Event::Win(win) => {
-                self.wins[win.seat] += 1;
-                self.deal_ins[win.from] += u64::from(win.from != win.seat && !self.round_is_won);
-                self.round_is_won = true;
-            }
-            Event::EndRound => (self.rounds, self.round_is_won) = (self.rounds + 1, false),
-            _ => {}
+impl Serialize for AgentReport {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("name", &self.name)?;
+        for (key, estimate) in [
+            ("mean_rank", self.mean_rank),
+            ("adjusted_rank", self.adjusted_rank),
+            ("mean_points", self.mean_points),
+            ("win_rate", self.win_rate),
+            ("deal_in_rate", self.deal_in_rate),
+            ("riichi_rate", self.riichi_rate),
+            ("call_rate", self.call_rate),
+        ] {
+            map.serialize_entry(key, &estimate.mean)?;
+            map.serialize_entry(&format!("{key}_ci95"), &estimate.interval())?;
         }
+        let (shares, intervals): (Vec<_>, Vec<_>) =
+            self.places.iter().map(|place| (place.mean, place.interval())).unzip();
+        map.serialize_entry("places", &shares)?;
+        map.serialize_entry("places_ci95", &intervals)?;
+        map.serialize_entry("faults", &self.faults)?;
+        map.serialize_entry("first_faults", &self.first_faults)?;
+        map.end()
     }
 }

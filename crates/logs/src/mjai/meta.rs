@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use shiai_riichi::{Action, ChiPlace, Event, Players, Rules, Seat, Tile, Tracker, View};
 
+use super::action::{BadReply, read_action};
 use crate::decision::{Candidate, Decision, Opinion};
 use crate::record::Entry;
 
@@ -118,6 +119,18 @@ pub(crate) fn decisions(entries: &[Entry], events: &[Event], rules: Rules) -> Ve
     }
     decisions.sort_by_key(|decision| decision.after);
     decisions
+}
+
+/// [`read_action`], with the options that Mortal weighed if the reply's `meta` has its values.
+pub fn read_opinion(view: &View, json: &str) -> Result<Opinion, BadReply> {
+    #[derive(Deserialize)]
+    struct Reply {
+        meta: Meta,
+    }
+
+    let action = read_action(view, json)?;
+    let weighed = |Reply { meta }| mortal(view, action, meta.mask_bits?, &meta.q_values?);
+    Ok(serde_json::from_str(json).ok().and_then(weighed).unwrap_or_else(|| action.into()))
 }
 
 /// Mortal's opinion. Several of our actions may share one of its 46, and then the one chosen, or

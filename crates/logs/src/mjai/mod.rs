@@ -17,6 +17,7 @@ mod write;
 
 pub use action::{ActionJson, BadReply, read_action, read_action_from};
 pub(crate) use file::parse;
+pub use meta::read_opinion;
 pub use stream::{BadLine, Stream};
 pub use write::{Json, annotated_text, game_text};
 
