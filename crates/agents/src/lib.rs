@@ -18,7 +18,7 @@ mod matches;
 mod outside;
 
 pub use agent::{Agent, play};
-pub use bots::{Bot, BotKind, Greedy, Random, Tsumogiri};
+pub use bots::{Bot, BotKind, Greedy, Random, Sensei, Style, Tsumogiri};
 pub use entrant::{BadAgent, Entrant, Loader, Player, provide_python};
 pub use matches::{
     AgentReport, BadMatch, FaultReport, Finding, Match, MatchError, Report, Verdict,

@@ -1,14 +1,17 @@
 //! The built-in bots.
 
 mod greedy;
+mod sensei;
 
 pub use greedy::Greedy;
+pub use sensei::{Sensei, Style};
 
 use std::str::FromStr;
 
 use derive_more::Display;
 use rand_xoshiro::Xoshiro128PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
+use shiai_logs::Opinion;
 use shiai_riichi::{Action, UnknownName, View, choose};
 
 use crate::agent::Agent;
@@ -52,11 +55,14 @@ pub enum BotKind {
     Tsumogiri,
     /// [`Greedy`].
     Greedy,
+    /// [`Sensei`].
+    Sensei,
 }
 
 impl BotKind {
     /// Every built-in bot, weakest first.
-    pub const ALL: [BotKind; 3] = [BotKind::Random, BotKind::Tsumogiri, BotKind::Greedy];
+    pub const ALL: [BotKind; 4] =
+        [BotKind::Random, BotKind::Tsumogiri, BotKind::Greedy, BotKind::Sensei];
 
     /// A bot of this kind, for one seat of one game.
     pub fn bot(self, seed: u64) -> Bot {
@@ -64,6 +70,7 @@ impl BotKind {
             BotKind::Random => Bot::Random(Random::new(seed)),
             BotKind::Tsumogiri => Bot::Tsumogiri,
             BotKind::Greedy => Bot::Greedy,
+            BotKind::Sensei => Bot::Sensei(Sensei::default()),
         }
     }
 }
@@ -83,6 +90,7 @@ pub enum Bot {
     Random(Random),
     Tsumogiri,
     Greedy,
+    Sensei(Sensei),
 }
 
 impl Agent for Bot {
@@ -92,6 +100,14 @@ impl Agent for Bot {
             Bot::Random(bot) => bot.act(view),
             Bot::Tsumogiri => Tsumogiri.act(view),
             Bot::Greedy => Greedy.act(view),
+            Bot::Sensei(bot) => bot.act(view),
+        }
+    }
+
+    fn explain(&mut self, view: &View) -> Opinion {
+        match self {
+            Bot::Sensei(bot) => bot.explain(view),
+            _ => self.act(view).into(),
         }
     }
 }

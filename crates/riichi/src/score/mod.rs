@@ -95,6 +95,7 @@ const DOUBLE_YAKUMAN: [Yaku; 4] =
 
 impl Score {
     /// The han that this yaku or sort of dora gives the hand; 0 if it does not apply.
+    #[inline]
     pub fn han_of(&self, yaku: Yaku) -> u8 {
         if let Some(sort) = DORA.iter().position(|&dora| dora == yaku) {
             return self.dora[sort];
@@ -104,9 +105,11 @@ impl Score {
     }
 
     /// Each yaku and sort of dora that applies, with its han, by rising id.
+    #[inline]
     pub fn yaku(&self) -> impl Iterator<Item = (Yaku, u8)> + use<> {
-        let score = *self;
-        Yaku::ALL.iter().map(move |&yaku| (yaku, score.han_of(yaku))).filter(|&(_, han)| han > 0)
+        let (score, mut found) = (*self, self.tally);
+        DORA.into_iter().zip(self.dora).for_each(|(sort, han)| found.add(sort, han > 0));
+        found.yaku().map(move |yaku| (yaku, score.han_of(yaku)))
     }
 
     fn of_yakuman(tally: Tally, fu: u8, rules: &Rules) -> Score {

@@ -144,6 +144,14 @@ impl Tally {
         self.han += han;
     }
 
+    #[inline]
+    pub fn yaku(self) -> impl Iterator<Item = Yaku> {
+        let rests =
+            std::iter::successors(Some(self.bits), |bits| Some(bits & bits.wrapping_sub(1)));
+        rests.map_while(|bits| Yaku::from_id(bits.trailing_zeros() as u8))
+    }
+
+    #[inline]
     pub fn contains(&self, yaku: Yaku) -> bool {
         self.bits >> yaku.id() & 1 != 0
     }
