@@ -1,7 +1,7 @@
 //! Shanten straight from 34 counts, as other programs hold hands.
 
-use super::tables::Shapes;
-use super::{Forms, Spread};
+use super::Forms;
+use super::tables::{Shape, shapes};
 use crate::seat::Players;
 use crate::tile::Kind;
 
@@ -33,46 +33,29 @@ const ONES: u64 = u64::MAX / 255;
 /// ```
 #[inline]
 pub fn shanten_of_counts(counts: &[u8; Kind::COUNT], players: Players) -> Result<i8, BadCounts> {
-    // Eight counts are handled at once, a byte each: ranks 1 to 8 of each suit, then the honours,
-    // then the three nines.
+    // Eight counts are handled at once, a byte each: ranks 1 to 8 of each suit, and the honours.
     let word = |at: usize| u64::from_le_bytes(std::array::from_fn(|i| counts[at + i]));
-    let nines = [counts[8], counts[17], counts[26]].map(u64::from);
-    let words =
-        [word(0), word(9), word(18), word(26) >> 8, nines[0] | nines[1] << 8 | nines[2] << 16];
-    let total = |bytes: u64| (bytes.wrapping_mul(ONES) >> 56) as i8;
-
-    if words.iter().any(|&word| (word | word.wrapping_add(3 * ONES)) & (0xf8 * ONES) != 0) {
+    let [man, pin, sou, honours] = [word(0), word(9), word(18), word(26) >> 8];
+    let excess = [word(0), word(8), word(16), word(24), word(26)]
+        .iter()
+        .fold(0, |excess, &word| excess | word | word.wrapping_add(3 * ONES));
+    if excess & (0xf8 * ONES) != 0 {
         return Err(BadCounts::Copies);
     }
-    let size = usize::from(total(words.iter().sum()) as u8);
-    if size > 14 {
-        return Err(BadCounts::Size);
-    }
-    if players == Players::Three && words[0] >> 8 != 0 {
+    if players == Players::Three && man >> 8 != 0 {
         return Err(BadCounts::NotInSet);
     }
-
-    let held = words.map(|word| (word + 3 * ONES) >> 2 & ONES);
-    let paired = words.map(|word| (word + 2 * ONES) >> 2 & ONES);
-    let orphans =
-        |[man, pin, sou, honours, nines]: [u64; 5]| ((man + pin + sou) & 0xff) + honours + nines;
-    let spread = Spread {
-        kinds: total(held.iter().sum()),
-        pairs: total(paired.iter().sum()),
-        orphans: total(orphans(held)),
-        orphan_pair: orphans(paired) != 0,
-    };
-    let shape = |suit: usize| {
-        base_5(words[suit]) + nines.get(suit).map_or(0, |&nine| nine as u32 * 5u32.pow(8))
-    };
-    let shapes = Shapes::new([0, 1, 2, 3].map(shape), size, players);
-    Ok(Forms::new(shapes.standard_shanten(), size, spread).least())
+    let sums = [sum(man, counts[8]), sum(pin, counts[17]), sum(sou, counts[26]), sum(honours, 0)];
+    match Forms::of(shapes(sums, players)) {
+        (forms, ..=14) => Ok(forms.least()),
+        _ => Err(BadCounts::Size),
+    }
 }
 
-/// Eight bytes as base-5 digits, the lowest first.
-#[inline]
-fn base_5(digits: u64) -> u32 {
-    let twos = digits.wrapping_mul(5 + (1 << 8)) >> 8 & 0x00ff_00ff_00ff_00ff;
-    let fours = twos.wrapping_mul(25 + (1 << 16)) >> 16 & 0x0000_ffff_0000_ffff;
-    (fours.wrapping_mul(625 + (1 << 32)) >> 32) as u32
+/// A suit's low four and high five counts, each as a base-5 number.
+#[inline(always)]
+fn sum(counts: u64, nines: u8) -> Shape {
+    let twos = counts.wrapping_mul(5 + (1 << 8)) >> 8 & 0x00ff_00ff_00ff_00ff;
+    let fours = twos.wrapping_mul(25 + (1 << 16));
+    (fours as Shape >> 16) + (((fours >> 48) as Shape + 625 * Shape::from(nines)) << 16)
 }

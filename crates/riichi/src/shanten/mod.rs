@@ -13,7 +13,7 @@ pub use useful::{Efficiency, Prospect};
 use crate::hand::Hand;
 use crate::kind_set::KindSet;
 use crate::seat::Players;
-use tables::{Class, Shapes};
+use tables::{Shape, Summary, shapes_of};
 
 /// The shanten of a hand towards each winning form: −1 is complete and 0 is tenpai.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,53 +26,36 @@ pub struct Forms {
     pub thirteen_orphans: i8,
 }
 
-/// The counts that the two special forms depend on.
-#[derive(Clone, Copy)]
-struct Spread {
-    kinds: i8,
-    pairs: i8,
-    orphans: i8,
-    orphan_pair: bool,
-}
-
-impl Spread {
-    #[inline]
-    fn of(hand: &Hand) -> Spread {
-        Spread {
-            kinds: hand.kinds().len() as i8,
-            pairs: hand.at_least(2).len() as i8,
-            orphans: (hand.kinds() & KindSet::ORPHANS).len() as i8,
-            orphan_pair: hand.at_least(2).meets(KindSet::ORPHANS),
-        }
-    }
-}
-
 impl Forms {
     /// Stands for a form that the hand cannot reach.
     pub const IMPOSSIBLE: i8 = i8::MAX;
 
-    #[inline]
-    fn new(standard: i8, size: usize, spread: Spread) -> Forms {
-        let unless_melded = |shanten| if size >= 13 { shanten } else { Forms::IMPOSSIBLE };
+    #[inline(always)]
+    fn new(standard: i8, hand: Summary) -> Forms {
+        let [kinds, pairs, orphans, orphan_pairs] = hand.spread();
+        let unless_melded = |shanten| if hand.size() >= 13 { shanten } else { Forms::IMPOSSIBLE };
         Forms {
             standard,
-            seven_pairs: unless_melded(6 - spread.pairs + (7 - spread.kinds).max(0)),
-            thirteen_orphans: unless_melded(13 - spread.orphans - i8::from(spread.orphan_pair)),
+            seven_pairs: unless_melded(6 - pairs + (7 - kinds).max(0)),
+            thirteen_orphans: unless_melded(13 - orphans - orphan_pairs.min(1)),
         }
+    }
+
+    /// The forms of a hand with these shapes, and its size.
+    #[inline(always)]
+    fn of([man, pin, sou, honours]: [Shape; 4]) -> (Forms, usize) {
+        let [man, pin, sou, honours] =
+            [Summary::of(man), Summary::of(pin), Summary::of(sou), Summary::of(honours)];
+        let hand = man + pin + sou + honours;
+        let finish =
+            man.class().join(pin.class()).finish(sou.class().join(honours.class()), hand.size());
+        (Forms::new(finish.shanten(), hand), hand.size())
     }
 
     /// The shanten of the nearest form.
     #[inline]
     pub fn least(self) -> i8 {
-        self.standard.min(self.seven_pairs).min(self.thirteen_orphans)
-    }
-}
-
-impl Shapes {
-    #[inline]
-    fn standard_shanten(&self) -> i8 {
-        let [man, pin, sou, honours] = self.suits.map(Class::of);
-        man.join(pin).lacking(sou.join(honours), self.size / 3) as i8 - 1
+        self.seven_pairs.min(self.thirteen_orphans).min(self.standard)
     }
 }
 
@@ -94,8 +77,7 @@ impl Hand {
     /// The shanten towards each winning form.
     #[inline]
     pub fn forms(&self, players: Players) -> Forms {
-        let shapes = Shapes::of(self, players);
-        Forms::new(shapes.standard_shanten(), shapes.size, Spread::of(self))
+        Forms::of(shapes_of(self, players)).0
     }
 
     /// The kinds that complete a hand of 3n + 1 tiles; empty unless it is tenpai.

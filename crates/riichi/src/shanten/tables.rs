@@ -1,89 +1,150 @@
 //! Lookups in the tables that `build.rs` computes, which also explains them.
 
+use derive_more::{Add, Sub};
+
 use crate::hand::Hand;
 use crate::seat::Players;
 
-/// The shapes of a numbered suit; those of the honours follow them in `CLASS`.
-const NUMBER_SHAPES: u32 = 5u32.pow(9);
-const SHAPES: usize = (NUMBER_SHAPES + 5u32.pow(7)) as usize;
+macro_rules! table {
+    ($name:literal, $width:literal, $len:expr) => {
+        include_bytes!(concat!(env!("OUT_DIR"), "/", $name))
+            .as_chunks::<$width>()
+            .0
+            .first_chunk::<{ $len }>()
+            .unwrap()
+    };
+}
 
-static CLASS: &[u8; SHAPES] = include_bytes!(concat!(env!("OUT_DIR"), "/class"));
-static JOIN: &[u8; 256 * 256] = include_bytes!(concat!(env!("OUT_DIR"), "/join"));
-static LACKING: &[u8; 5 * 256 * 256] = include_bytes!(concat!(env!("OUT_DIR"), "/lacking"));
+// Lengths are powers of two, so that an index is masked rather than checked.
+static PARTS: &[[u8; 8]; 1 << 13] = table!("parts", 8, 1 << 13);
+static CLASS: &[[u8; 1]; 1 << 19] = table!("class", 1, 1 << 19);
+static PARITY: &[[u8; 2]; 1 << 8] = table!("parity", 2, 1 << 8);
+static JOIN: &[[u8; 1]; 1 << 16] = table!("join", 1, 1 << 16);
+static FINISH: &[[u8; 2]; 5 << 16] = table!("finish", 2, 5 << 16);
 
-/// For nine bits: their value as base-5 digits, and in the top byte how many are set.
-static BASE_5: [u32; 512] = {
-    let mut table = [0; 512];
-    let mut bits = 1;
+/// One suit's tiles, as the places in `PARTS` of its low ranks and, 16 bits up, of its high ranks.
+pub(super) type Shape = u32;
+
+/// The shapes with no tiles.
+const NO_NUMBERS: Shape = 625 << 16;
+const NO_HONOURS: Shape = 3750 | (3750 + 625) << 16;
+
+/// What one more tile of each rank adds to a shape; 0 where the suit has no such rank.
+type Steps = [Shape; 9];
+const NUMBER_STEPS: Steps = [1, 5, 25, 125, 1 << 16, 5 << 16, 25 << 16, 125 << 16, 625 << 16];
+const HONOUR_STEPS: Steps = [1, 5, 25, 125, 1 << 16, 5 << 16, 25 << 16, 0, 0];
+/// With three players, 1m and 9m make no runs, so they are looked up as two honours.
+const TERMINAL_STEPS: Steps = [1, 0, 0, 0, 0, 0, 0, 0, 5];
+
+/// The sum of the steps of any nine bits.
+static STEPS_OF: [Shape; 512] = {
+    let (mut table, mut bits) = ([0; 512], 1usize);
     while bits < 512 {
-        table[bits] = table[bits & (bits - 1)] + 5u32.pow(bits.trailing_zeros()) + (1 << 24);
+        table[bits] = table[bits & (bits - 1)] + NUMBER_STEPS[bits.trailing_zeros() as usize];
         bits += 1;
     }
     table
 };
 
-/// What one more tile of each rank adds to a shape; 0 where the suit has no such rank.
-type Steps = [u32; 9];
-const NUMBER_STEPS: Steps = [1, 5, 25, 125, 625, 3125, 15625, 78125, 390625];
-const HONOUR_STEPS: Steps = [1, 5, 25, 125, 625, 3125, 15625, 0, 0];
-/// With three players, 1m and 9m make no runs, so they are looked up as two honours.
-const TERMINAL_STEPS: Steps = [1, 0, 0, 0, 0, 0, 0, 0, 5];
-
-#[inline]
+#[inline(always)]
 pub(super) fn steps(suit: usize, players: Players) -> &'static Steps {
-    match (suit, players) {
-        (0, Players::Three) => &TERMINAL_STEPS,
-        (3, _) => &HONOUR_STEPS,
-        _ => &NUMBER_STEPS,
+    static BY_SUIT: [&Steps; 5] =
+        [&TERMINAL_STEPS, &NUMBER_STEPS, &NUMBER_STEPS, &HONOUR_STEPS, &NUMBER_STEPS];
+    BY_SUIT[if (suit == 0) & (players == Players::Four) { 4 } else { suit & 3 }]
+}
+
+/// The four shapes, from each suit's sum of [`NUMBER_STEPS`].
+#[inline(always)]
+pub(super) fn shapes([man, pin, sou, honours]: [Shape; 4], players: Players) -> [Shape; 4] {
+    let man = match players {
+        Players::Four => NO_NUMBERS + man,
+        Players::Three => NO_HONOURS + (man & 0xffff) + TERMINAL_STEPS[8] * (man / NUMBER_STEPS[8]),
+    };
+    [man, NO_NUMBERS + pin, NO_NUMBERS + sou, NO_HONOURS + honours]
+}
+
+#[inline(always)]
+pub(super) fn shapes_of(hand: &Hand, players: Players) -> [Shape; 4] {
+    let [a, b, c, d] = hand.planes;
+    let sum = |suit| {
+        STEPS_OF[a.lane(suit)]
+            + STEPS_OF[b.lane(suit)]
+            + STEPS_OF[c.lane(suit)]
+            + STEPS_OF[d.lane(suit)]
+    };
+    shapes([sum(0), sum(1), sum(2), sum(3)], players)
+}
+
+/// The counts of one suit, or added up, of several.
+#[derive(Clone, Copy, Add, Sub)]
+pub(super) struct Summary(u64);
+
+impl Summary {
+    /// A shape with a fifth copy or over 14 tiles gives nonsense, which callers mask out.
+    #[inline(always)]
+    pub fn of(shape: Shape) -> Summary {
+        let part = |place: Shape| u64::from_le_bytes(PARTS[place as usize % PARTS.len()]);
+        Summary(part(shape) + part(shape >> 16))
+    }
+
+    /// The class of one suit.
+    #[inline(always)]
+    pub fn class(self) -> Class {
+        Class(CLASS[self.0 as usize % CLASS.len()][0])
+    }
+
+    #[inline(always)]
+    pub fn size(self) -> usize {
+        usize::from((self.0 >> 24) as u8)
+    }
+
+    /// How many kinds are held, and held twice; then the same among terminals and honours.
+    #[inline(always)]
+    pub fn spread(self) -> [i8; 4] {
+        let [.., kinds, pairs, orphans, orphan_pairs] = self.0.to_le_bytes();
+        [kinds as i8, pairs as i8, orphans as i8, orphan_pairs as i8]
     }
 }
 
-/// A hand's four shapes, as places in `CLASS`, and its size.
+/// All that matters to the standard form about the tiles of one or more suits.
 #[derive(Clone, Copy)]
-pub(super) struct Shapes {
-    pub suits: [u32; 4],
-    pub size: usize,
-}
-
-impl Shapes {
-    /// From each suit's counts as a base-5 number.
-    #[inline]
-    pub fn new([man, pin, sou, honours]: [u32; 4], size: usize, players: Players) -> Shapes {
-        let man = match players {
-            Players::Four => man,
-            Players::Three => NUMBER_SHAPES + man % 5 + 5 * (man / NUMBER_STEPS[8]),
-        };
-        Shapes { suits: [man, pin, sou, NUMBER_SHAPES + honours], size }
-    }
-
-    #[inline]
-    pub fn of(hand: &Hand, players: Players) -> Shapes {
-        let sums = [0, 1, 2, 3]
-            .map(|suit| hand.planes.iter().map(|plane| BASE_5[plane.lane(suit)]).sum::<u32>());
-        let size = sums.iter().sum::<u32>() >> 24;
-        Shapes::new(sums.map(|sum| sum & 0xff_ffff), size as usize, players)
-    }
-}
-
-/// All that matters to shanten about the tiles of one or more suits.
-#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Class(u8);
 
+/// The best ways for a hand to become complete, as they bear on one of its suits.
+#[derive(Clone, Copy)]
+pub(super) struct Finish(u16);
+
 impl Class {
-    /// A shape with a fifth copy gives a meaningless class, which callers mask out.
-    #[inline]
-    pub fn of(shape: u32) -> Class {
-        Class(CLASS[(shape as usize).min(SHAPES - 1)])
-    }
-
-    #[inline]
+    #[inline(always)]
     pub fn join(self, other: Class) -> Class {
-        Class(JOIN[usize::from(self.0) << 8 | usize::from(other.0)])
+        Class(JOIN[usize::from(self.0) << 8 | usize::from(other.0)][0])
     }
 
-    /// The tiles that these suits and `other` together lack for `sets` sets and a pair.
-    #[inline]
-    pub fn lacking(self, other: Class, sets: usize) -> u8 {
-        LACKING[sets.min(4) << 16 | usize::from(self.0) << 8 | usize::from(other.0)]
+    /// For a hand of `size` tiles that is these suits and the `rest`.
+    #[inline(always)]
+    pub fn finish(self, rest: Class, size: usize) -> Finish {
+        let sets = (size / 3).min(4);
+        Finish(u16::from_le_bytes(
+            FINISH[sets << 16 | usize::from(rest.0) << 8 | usize::from(self.0)],
+        ))
+    }
+
+    /// One tile changes a need by at most 1, so these bits change for just the targets that it helps.
+    #[inline(always)]
+    pub fn parity(self) -> u64 {
+        u16::from_le_bytes(PARITY[usize::from(self.0)]).into()
+    }
+}
+
+impl Finish {
+    #[inline(always)]
+    pub fn shanten(self) -> i8 {
+        (self.0 >> 10) as i8 - 1
+    }
+
+    /// The suit's targets that are part of a best way, as ten bits.
+    #[inline(always)]
+    pub fn targets(self) -> u64 {
+        u64::from(self.0 & 0x3ff)
     }
 }

@@ -1,7 +1,7 @@
 //! Useful tiles: the draws that lower a hand's shanten.
 
-use super::tables::{Class, Shapes, steps};
-use super::{Forms, Spread};
+use super::Forms;
+use super::tables::{Class, Finish, Shape, Summary, shapes_of, steps};
 use crate::hand::Hand;
 use crate::kind_set::KindSet;
 use crate::seat::Players;
@@ -16,47 +16,63 @@ pub struct Prospect {
     pub useful: KindSet,
 }
 
-/// One suit's class, and its class after each draw.
+/// One in each of five 12-bit fields.
+const FIELDS: u64 = 0x001_001_001_001_001;
+
+/// One suit, with the targets that each draw helps: a field for each rank, five to a word.
 #[derive(Clone, Copy)]
 struct Draws {
     class: Class,
-    after: [Class; 9],
+    helps: [u64; 2],
 }
 
 impl Draws {
-    #[inline]
-    fn new(shape: u32, suit: usize, players: Players) -> Draws {
-        Draws {
-            class: Class::of(shape),
-            after: steps(suit, players).map(|step| Class::of(shape + step)),
-        }
+    #[inline(always)]
+    fn new(shape: Shape, suit: usize, players: Players) -> Draws {
+        let (class, steps) = (Summary::of(shape).class(), steps(suit, players));
+        let after =
+            |rank: usize| Summary::of(shape + steps[rank]).class().parity() << (12 * (rank % 5));
+        let before = class.parity() * FIELDS;
+        let (low, high) = (
+            after(0) | after(1) | after(2) | after(3) | after(4),
+            after(5) | after(6) | after(7) | after(8),
+        );
+        Draws { class, helps: [before ^ low, (before >> 12) ^ high] }
+    }
+
+    /// The ranks whose draw helps one of the best ways, as nine bits.
+    #[inline(always)]
+    fn useful(&self, finish: Finish) -> u64 {
+        // A field that is not zero carries into its eleventh bit, and a product gathers those.
+        const GATHER: u64 = 1 << 48 | 1 << 37 | 1 << 26 | 1 << 15 | 1 << 4;
+        let targets = finish.targets() * FIELDS;
+        let ranks = |helps: u64| {
+            (((helps & targets) + 0x3ff * FIELDS) >> 10 & FIELDS).wrapping_mul(GATHER) >> 48 & 31
+        };
+        ranks(self.helps[0]) | ranks(self.helps[1]) << 5
     }
 }
 
 /// For each suit, the class of the other three.
-#[inline]
+#[inline(always)]
 fn others([man, pin, sou, honours]: [Class; 4]) -> [Class; 4] {
     let (low, high) = (man.join(pin), sou.join(honours));
     [pin.join(high), man.join(high), low.join(honours), low.join(sou)]
 }
 
-#[inline]
-fn prospect(hand: &Hand, size: usize, suits: [&Draws; 4], players: Players) -> Prospect {
-    let (sets, others) = (size / 3, others(suits.map(|suit| suit.class)));
-    let lacking = others[0].lacking(suits[0].class, sets);
-    let mut standard = 0;
-    for (suit, others) in suits.iter().zip(others).rev() {
-        let after =
-            suit.after.iter().rev().map(|&after| u64::from(others.lacking(after, sets) < lacking));
-        standard = standard << 16 | after.fold(0, |bits, bit| bits * 2 + bit);
-    }
+#[inline(always)]
+fn prospect(hand: &Hand, summary: Summary, suits: [&Draws; 4], players: Players) -> Prospect {
+    let others = others([suits[0].class, suits[1].class, suits[2].class, suits[3].class]);
+    let finish = |suit: usize| suits[suit].class.finish(others[suit], summary.size());
+    let lane = |suit: usize| suits[suit].useful(finish(suit)) << (16 * suit);
+    let standard = lane(0) | lane(1) | lane(2) | lane(3);
 
-    let spread = Spread::of(hand);
-    let forms = Forms::new(lacking as i8 - 1, size, spread);
+    let (forms, [kinds, _, _, orphan_pairs]) =
+        (Forms::new(finish(0).shanten(), summary), summary.spread());
     let shanten = forms.least();
     let (held, fresh) = (hand.kinds(), players.kinds() - hand.kinds());
-    let seven_pairs = (held - hand.at_least(2)) | fresh.when(spread.kinds < 7);
-    let thirteen_orphans = KindSet::ORPHANS - held.when(spread.orphan_pair);
+    let seven_pairs = (held - hand.at_least(2)) | fresh.when(kinds < 7);
+    let thirteen_orphans = KindSet::ORPHANS - held.when(orphan_pairs > 0);
     let useful = KindSet(standard).when(forms.standard == shanten)
         | seven_pairs.when(forms.seven_pairs == shanten)
         | thirteen_orphans.when(forms.thirteen_orphans == shanten);
@@ -74,8 +90,8 @@ impl Hand {
     /// # Ok::<(), shiai_riichi::NotationError>(())
     /// ```
     pub fn prospect(&self, players: Players) -> Prospect {
-        let Efficiency { shapes, suits, .. } = Efficiency::new(self, players);
-        prospect(self, shapes.size, suits.each_ref(), players)
+        let efficiency = Efficiency::new(self, players);
+        prospect(self, efficiency.summary, efficiency.suits.each_ref(), players)
     }
 }
 
@@ -94,7 +110,8 @@ impl Hand {
 pub struct Efficiency {
     hand: Hand,
     players: Players,
-    shapes: Shapes,
+    shapes: [Shape; 4],
+    summary: Summary,
     suits: [Draws; 4],
 }
 
@@ -102,17 +119,27 @@ impl Efficiency {
     /// Prepares to weigh the discards of `hand`.
     #[inline]
     pub fn new(hand: &Hand, players: Players) -> Efficiency {
-        let shapes = Shapes::of(hand, players);
-        let suits = [0, 1, 2, 3].map(|suit| Draws::new(shapes.suits[suit], suit, players));
-        Efficiency { hand: *hand, players, shapes, suits }
+        let shapes = shapes_of(hand, players);
+        let (summary, draws) = (
+            |suit: usize| Summary::of(shapes[suit]),
+            |suit: usize| Draws::new(shapes[suit], suit, players),
+        );
+        let summary = summary(0) + summary(1) + summary(2) + summary(3);
+        Efficiency {
+            hand: *hand,
+            players,
+            shapes,
+            summary,
+            suits: [draws(0), draws(1), draws(2), draws(3)],
+        }
     }
 
     /// The suit of a held kind, and that suit's shape without it.
     #[inline]
-    fn shape_without(&self, kind: Kind) -> (usize, u32) {
+    fn shape_without(&self, kind: Kind) -> (usize, Shape) {
         let suit = kind.suit() as usize;
         let step = steps(suit, self.players)[usize::from(kind.number() - 1)];
-        (suit, self.shapes.suits[suit].wrapping_sub(step))
+        (suit, self.shapes[suit] - step)
     }
 
     /// Where the hand stands after discarding a tile of this kind.
@@ -128,7 +155,8 @@ impl Efficiency {
         let mut suits = self.suits.each_ref();
         suits[suit] = &changed;
         let hand = self.hand.without_one_each(KindSet::of(discard));
-        prospect(&hand, self.shapes.size - 1, suits, self.players)
+        let summary = self.summary - Summary::of(self.shapes[suit]) + Summary::of(shape);
+        prospect(&hand, summary, suits, self.players)
     }
 
     /// Every kind that could be discarded, with where the hand then stands.
@@ -140,11 +168,9 @@ impl Efficiency {
     /// The discards that leave the least shanten.
     #[inline]
     pub fn best_discards(&self) -> KindSet {
-        let (hand, sets) = (&self.hand, self.shapes.size / 3);
+        let (hand, size) = (&self.hand, self.summary.size());
         let others = others(self.suits.map(|suit| suit.class));
-        let lacking = others[0].lacking(self.suits[0].class, sets);
-        let spread = Spread::of(hand);
-        let forms = Forms::new(lacking as i8 - 1, self.shapes.size, spread);
+        let forms = Forms::new(self.suits[0].class.finish(others[0], size).shanten(), self.summary);
         let shanten = forms.least();
         if shanten < 0 {
             // Whatever a complete hand discards, it waits on that tile.
@@ -153,10 +179,14 @@ impl Efficiency {
 
         let standard = hand.kinds().into_iter().fold(KindSet::EMPTY, |spare, kind| {
             let (suit, shape) = self.shape_without(kind);
-            spare | KindSet::of(kind).when(others[suit].lacking(Class::of(shape), sets) == lacking)
+            spare
+                | KindSet::of(kind).when(
+                    Summary::of(shape).class().finish(others[suit], size).shanten()
+                        == forms.standard,
+                )
         });
         let seven_pairs =
-            hand.at_least(3) | (hand.kinds() - hand.at_least(2)).when(spread.kinds > 7);
+            hand.at_least(3) | (hand.kinds() - hand.at_least(2)).when(self.summary.spread()[0] > 7);
         let orphan_pairs = hand.at_least(2) & KindSet::ORPHANS;
         let thirteen_orphans = (hand.kinds() - KindSet::ORPHANS)
             | hand.at_least(3)
