@@ -98,6 +98,11 @@ impl Public {
         }
     }
 
+    /// The same round, with the parts that its moves do not tell.
+    pub(crate) fn settled(self, position: Position, phase: Phase, winners: SeatSet) -> Public {
+        Public { position, phase, winners, ..self }
+    }
+
     /// The rules of the game.
     #[inline]
     pub fn rules(&self) -> &Rules {
