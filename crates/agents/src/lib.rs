@@ -11,6 +11,7 @@
 //! ```
 
 mod agent;
+pub mod batch;
 mod bots;
 mod entrant;
 pub mod features;

@@ -1,0 +1,313 @@
+//! Many games that take one decision each in a call, for training.
+//!
+//! ```
+//! use shiai_agents::batch::{Batch, Config, Outputs};
+//! use shiai_riichi::Action;
+//!
+//! let config = Config::default();
+//! let mut batch = Batch::new(config, 8, 1, None)?;
+//! let (mut features, mut mask) = (vec![0; 8 * config.encoder.size()], vec![false; 8 * Action::COUNT]);
+//! let (mut seat, mut reward, mut done) = ([0; 8], [0.0; 8 * 4], [false; 8]);
+//! let outputs =
+//!     Outputs { features: &mut features, mask: &mut mask, seat: &mut seat, reward: &mut reward, done: &mut done };
+//! batch.step(&[Action::Tsumogiri.id() as i64; 8], outputs)?;
+//! assert!(seat.iter().all(|&seat| seat > 0));
+//! # Ok::<(), shiai_agents::batch::BadBatch>(())
+//! ```
+
+mod game;
+
+use std::str::FromStr;
+use std::sync::Arc;
+
+use derive_more::Display;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use shiai_eval::derive_seed;
+use shiai_riichi::{Action, ActionSet, IllegalAction, PerSeat, Rules, UnknownName, View, choose};
+
+use crate::bots::BotKind;
+use crate::features::{Encoder, mask};
+use game::Game;
+
+/// What a seat is rewarded with, in thousands of points.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display)]
+#[display(rename_all = "lowercase")]
+pub enum Reward {
+    /// Its final points with uma and oka, when the game ends.
+    #[default]
+    Placement,
+    /// The change of its score, when each round ends.
+    Score,
+}
+
+impl FromStr for Reward {
+    type Err = UnknownName;
+
+    fn from_str(name: &str) -> Result<Reward, UnknownName> {
+        choose("reward", name, [Reward::Placement, Reward::Score])
+    }
+}
+
+/// What all games of a batch have in common.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Config {
+    /// The rules.
+    pub rules: Rules,
+    /// What makes the features.
+    pub encoder: Encoder,
+    /// What is rewarded.
+    pub reward: Reward,
+    /// The bot in each seat, or `None` where the caller plays.
+    pub bots: PerSeat<Option<BotKind>>,
+    /// Whether game `i` has that seating moved on by `i` seats.
+    pub rotate: bool,
+}
+
+/// Where a call writes, with a row for each game. Every value is overwritten.
+#[derive(Debug)]
+pub struct Outputs<'a> {
+    /// The features of the seat that is to decide.
+    pub features: &'a mut [u8],
+    /// Its legal actions, by id.
+    pub mask: &'a mut [bool],
+    /// That seat.
+    pub seat: &'a mut [i64],
+    /// What each seat has earned in this call.
+    pub reward: &'a mut [f32],
+    /// Whether a game ended in this call. The other rows but `reward` are then of the next game.
+    pub done: &'a mut [bool],
+}
+
+/// A call that a [`Batch`] refuses. No game has changed.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs, reason = "each message describes its variant")]
+pub enum BadBatch {
+    #[error("a batch has from 1 to {limit} games, not {0}", limit = Batch::MAX_GAMES)]
+    Size(usize),
+    #[error("a batch runs on 1 to {limit} threads, not {0}", limit = Batch::MAX_THREADS)]
+    Threads(usize),
+    #[error("every seat has a bot, so the caller has none to play")]
+    NoSeat,
+    #[error("there must be one action for each of the {games} games, not {found}")]
+    Count { games: usize, found: usize },
+    #[error("game {game}: an action id is from 0 to {last}, not {id}", last = Action::COUNT - 1)]
+    Id { game: usize, id: i64 },
+    #[error("game {game}: {cause}")]
+    Illegal { game: usize, cause: IllegalAction },
+    #[error("the saved games are not those of this batch")]
+    Progress,
+}
+
+/// Games that are stepped together. What they play depends on the seed and the actions, and not on
+/// the number of threads or of other games.
+#[derive(Clone, Debug)]
+pub struct Batch {
+    config: Config,
+    seed: u64,
+    /// Whether the games are still those that a first [`reset`](Self::reset) shows.
+    fresh: bool,
+    games: Vec<Game>,
+    /// Apart from the games, so that checking every action reads little memory.
+    legal: Vec<ActionSet>,
+    threads: usize,
+    /// With the process that started it: a forked child has none of its threads.
+    pool: Option<(u32, Arc<rayon::ThreadPool>)>,
+}
+
+/// How far each game of a batch has come: enough to play it again.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Progress {
+    seed: u64,
+    fresh: bool,
+    games: Vec<(u64, Vec<u8>)>,
+}
+
+impl Batch {
+    /// The most games in a batch.
+    pub const MAX_GAMES: usize = 1 << 20;
+    /// The most threads.
+    pub const MAX_THREADS: usize = 1024;
+
+    /// Deals `games` games, to be played on `threads` threads, or one for each core.
+    pub fn new(
+        config: Config,
+        games: usize,
+        seed: u64,
+        threads: Option<usize>,
+    ) -> Result<Batch, BadBatch> {
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        let threads = threads.unwrap_or_else(|| cores().min(Batch::MAX_THREADS));
+        if !(1..=Batch::MAX_GAMES).contains(&games) {
+            return Err(BadBatch::Size(games));
+        } else if !(1..=Batch::MAX_THREADS).contains(&threads) {
+            return Err(BadBatch::Threads(threads));
+        } else if config.bots.of(config.rules.players()).iter().all(Option::is_some) {
+            return Err(BadBatch::NoSeat);
+        }
+        let games: Vec<Game> = (0..games)
+            .map(|index| Game::new(&config, index, derive_seed(seed, index as u64), 0))
+            .collect();
+        let legal = games.iter().map(|game| game.view().legal()).collect();
+        Ok(Batch { config, seed, fresh: true, games, legal, threads, pool: None })
+    }
+
+    /// What the games have in common.
+    pub fn config(&self) -> &Config {
+        &self.config
+    }
+
+    /// The number of games.
+    pub fn size(&self) -> usize {
+        self.games.len()
+    }
+
+    /// The view of the seat that is to decide in a game.
+    pub fn view(&self, game: usize) -> Option<View<'_>> {
+        self.games.get(game).map(Game::view)
+    }
+
+    /// Starts every game again. A seed gives the same games as it does in [`new`](Self::new).
+    /// Without one, the first reset shows those games, and later ones deal others.
+    ///
+    /// # Panics
+    ///
+    /// If an output does not have a row for each game.
+    pub fn reset(&mut self, seed: Option<u64>, outputs: Outputs) {
+        let fresh = std::mem::take(&mut self.fresh);
+        self.seed = seed.unwrap_or(self.seed);
+        self.each(outputs, |config, index, game, _| {
+            match seed {
+                Some(seed) => *game = Game::new(config, index, derive_seed(seed, index as u64), 0),
+                None if fresh => {}
+                None => game.restart(config),
+            }
+            false
+        });
+    }
+
+    /// Takes one action id for each game, and plays on to the caller's next decision in it.
+    ///
+    /// # Panics
+    ///
+    /// If an output does not have a row for each game.
+    pub fn step(&mut self, ids: &[i64], outputs: Outputs) -> Result<(), BadBatch> {
+        if ids.len() != self.size() {
+            return Err(BadBatch::Count { games: self.size(), found: ids.len() });
+        }
+        let action = |game: usize| Action::from_id(usize::try_from(ids[game]).ok()?);
+        for (game, legal) in self.legal.iter().enumerate() {
+            let action = action(game).ok_or_else(|| BadBatch::Id { game, id: ids[game] })?;
+            if !legal.contains(action) {
+                self.games[game]
+                    .view()
+                    .check(action)
+                    .map_err(|cause| BadBatch::Illegal { game, cause })?;
+            }
+        }
+        self.fresh = false;
+        self.each(outputs, |config, index, game, reward| {
+            game.step(config, action(index).expect("the id was checked"), reward)
+        });
+        Ok(())
+    }
+
+    /// Lets `advance` play in each game and add to its rewards, and writes where the game then stands.
+    fn each(
+        &mut self,
+        outputs: Outputs,
+        advance: impl Fn(&Config, usize, &mut Game, &mut [f32]) -> bool + Sync,
+    ) {
+        let (config, games) = (self.config, self.size());
+        let (size, players) = (config.encoder.size(), config.rules.players().count());
+        let Outputs { features, mask: masks, seat, reward, done } = outputs;
+        let lengths = [features.len(), masks.len(), seat.len(), reward.len(), done.len()];
+        assert_eq!(lengths, [size, Action::COUNT, 1, players, 1].map(|row| row * games));
+        reward.fill(0.0);
+
+        let share = self.share();
+        let pool = if share < games { self.pool() } else { None };
+        let mut parts = (self.games.chunks_mut(share).zip(self.legal.chunks_mut(share)))
+            .zip(features.chunks_mut(share * size).zip(masks.chunks_mut(share * Action::COUNT)))
+            .zip(
+                seat.chunks_mut(share)
+                    .zip(reward.chunks_mut(share * players))
+                    .zip(done.chunks_mut(share)),
+            )
+            .enumerate()
+            .map(|(part, (((games, legal), (features, mask)), ((seat, reward), done)))| {
+                (part * share, games, legal, Outputs { features, mask, seat, reward, done })
+            });
+        let run = |(first, games, legal, out): (usize, &mut [Game], &mut [ActionSet], Outputs)| {
+            for (row, game) in games.iter_mut().enumerate() {
+                out.done[row] = advance(
+                    &config,
+                    first + row,
+                    game,
+                    &mut out.reward[row * players..][..players],
+                );
+                let view = game.view();
+                (legal[row], out.seat[row]) = (view.legal(), view.seat().index() as i64);
+                out.mask[row * Action::COUNT..][..Action::COUNT]
+                    .copy_from_slice(&mask(view.legal()));
+                config.encoder.encode(&view, &mut out.features[row * size..][..size]);
+            }
+        };
+        match pool {
+            Some(pool) => pool.install(|| parts.collect::<Vec<_>>().into_par_iter().for_each(run)),
+            None => parts.by_ref().for_each(run),
+        }
+    }
+
+    /// How many games a thread takes at a time: enough to be worth waking it for.
+    fn share(&self) -> usize {
+        let quick = |bot: &Option<BotKind>| {
+            matches!(bot, None | Some(BotKind::Random | BotKind::Tsumogiri))
+        };
+        let cheap = self.config.encoder == Encoder::Planes && self.config.bots.0.iter().all(quick);
+        let least = if cheap { 128 } else { 16 };
+        if self.threads == 1 {
+            self.size()
+        } else {
+            self.size().div_ceil(8 * self.threads).max(least)
+        }
+    }
+
+    /// `None` if the system gives no threads, and the caller's must do.
+    fn pool(&mut self) -> Option<Arc<rayon::ThreadPool>> {
+        let process = std::process::id();
+        std::mem::forget(self.pool.take_if(|(owner, _)| *owner != process));
+        if self.pool.is_none() {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build();
+            self.pool = Some((process, Arc::new(pool.ok()?)));
+        }
+        self.pool.as_ref().map(|(_, pool)| pool.clone())
+    }
+
+    /// Where the games stand.
+    pub fn progress(&self) -> Progress {
+        Progress {
+            seed: self.seed,
+            fresh: self.fresh,
+            games: self.games.iter().map(Game::progress).collect(),
+        }
+    }
+
+    /// Brings the games to where those of a batch with the same size and [`Config`] stood.
+    pub fn resume(&mut self, progress: &Progress) -> Result<(), BadBatch> {
+        let games = progress.games.iter().enumerate().map(|(index, (episode, ids))| {
+            Game::replayed(
+                &self.config,
+                index,
+                derive_seed(progress.seed, index as u64),
+                *episode,
+                ids,
+            )
+        });
+        let games = games.collect::<Option<Vec<Game>>>().filter(|games| games.len() == self.size());
+        self.games = games.ok_or(BadBatch::Progress)?;
+        self.legal = self.games.iter().map(|game| game.view().legal()).collect();
+        (self.seed, self.fresh) = (progress.seed, progress.fresh);
+        Ok(())
+    }
+}
