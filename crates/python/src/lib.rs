@@ -1,0 +1,29 @@
+//! `shiai._native`: the conversions between Python and the Rust crates. The package in `python/`
+//! gives each name its public place, and `_native.pyi` its types.
+
+mod args;
+mod errors;
+mod json;
+mod pickle;
+mod riichi;
+
+use std::ffi::OsString;
+
+use pyo3::prelude::*;
+
+/// Runs the `shiai` command with these arguments, the first being its name, and returns its status.
+#[pyfunction]
+fn run_command(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
+    py.detach(|| shiai::run(arguments))
+}
+
+/// The native part of shiai. Import its names from the modules that publish them.
+#[pymodule]
+fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+    module.add_function(wrap_pyfunction!(run_command, module)?)?;
+    errors::register(module)?;
+    riichi::register(module)?;
+    // The stub would have to repeat this list, which nothing reads.
+    module.delattr("__all__")
+}

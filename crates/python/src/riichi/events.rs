@@ -1,0 +1,74 @@
+//! The events that an observation holds.
+
+use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
+use pyo3::types::{PyList, PyString};
+use pythonize::pythonize;
+use shiai_logs::mjai::Json;
+use shiai_riichi::{Event, Players, Seat, Tile};
+use shiai_wire::Journal;
+
+use crate::errors::value_error;
+
+/// What happened since a seat's last decision.
+pub enum News {
+    /// The end of a game's log, from this index on. Nothing in it is hidden yet.
+    Log(Journal<Event>, usize),
+    /// The events of a payload.
+    Text(Vec<String>),
+}
+
+/// For each seat and tile: its draw, its discard and its tsumogiri; and last a hidden draw.
+const COMMON: usize = 3 * Tile::COUNT + 1;
+static SHARED: [[PyOnceLock<Py<PyString>>; COMMON]; 4] =
+    [const { [const { PyOnceLock::new() }; COMMON] }; 4];
+
+impl News {
+    /// Each event as the seat sees it, in JSON.
+    pub fn lines(&self, players: Players, seat: Seat) -> Vec<String> {
+        match self {
+            News::Log(log, from) => log
+                .to_vec(*from)
+                .iter()
+                .map(|event| Json::for_seat(event, players, seat).to_string())
+                .collect(),
+            News::Text(lines) => lines.clone(),
+        }
+    }
+
+    /// The same for Python. Nearly all events are draws and discards, whose text is made only once.
+    pub fn list<'py>(
+        &self,
+        py: Python<'py>,
+        players: Players,
+        viewer: Seat,
+    ) -> PyResult<Bound<'py, PyList>> {
+        let line = |event: &Event| {
+            let make = || PyString::new(py, &Json::for_seat(event, players, viewer).to_string());
+            let (seat, place) = match *event {
+                Event::Draw { seat, tile: Some(tile) } if seat == viewer => {
+                    (seat, 3 * tile.index())
+                }
+                Event::Draw { seat, .. } => (seat, COMMON - 1),
+                Event::Discard { seat, tile, tsumogiri } => {
+                    (seat, 3 * tile.index() + 1 + usize::from(tsumogiri))
+                }
+                _ => return make(),
+            };
+            SHARED[seat.index()][place].get_or_init(py, || make().unbind()).bind(py).clone()
+        };
+        match self {
+            News::Log(log, from) => PyList::new(py, log.to_vec(*from).iter().map(line)),
+            News::Text(lines) => PyList::new(py, lines),
+        }
+    }
+}
+
+/// The dict that `json.loads` would make of an event's `json`.
+pub fn event_dict<'py>(py: Python<'py>, event: &Event, json: Json) -> PyResult<Bound<'py, PyAny>> {
+    Ok(match event {
+        // Its yaku are pairs, which would otherwise become tuples.
+        Event::Win(_) => pythonize(py, &serde_json::to_value(json).map_err(value_error)?)?,
+        _ => pythonize(py, &json)?,
+    })
+}

@@ -1,0 +1,35 @@
+//! The names of `shiai.riichi`.
+
+mod action;
+mod batch;
+mod bot;
+mod conditions;
+mod enums;
+mod env;
+mod events;
+mod hand;
+mod meld;
+mod observation;
+mod odds;
+mod rule;
+mod score;
+mod tiles;
+mod yaku;
+
+use pyo3::prelude::*;
+
+pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_class::<action::Action>()?;
+    module.add_class::<bot::Bot>()?;
+    module.add_class::<conditions::Conditions>()?;
+    module.add_class::<env::RiichiEnv>()?;
+    module.add_class::<meld::Meld>()?;
+    module.add_class::<observation::Observation>()?;
+    module.add_class::<odds::DiscardOdds>()?;
+    module.add_class::<rule::GameRule>()?;
+    batch::register(module)?;
+    hand::register(module)?;
+    score::register(module)?;
+    tiles::register(module)?;
+    yaku::register(module)
+}

@@ -1,0 +1,82 @@
+//! Tile ids and seats as arguments and results, and tiles as text.
+
+use pyo3::prelude::*;
+use shiai_riichi::{Players, Seat, Tile};
+use shiai_wire::{Copies, TileId};
+
+use super::meld::Meld;
+use crate::args::{bounded, wrong_type};
+use crate::errors::value_error;
+
+/// A tile id as an argument.
+#[derive(Clone, Copy)]
+pub struct Id(pub TileId);
+
+impl FromPyObject<'_, '_> for Id {
+    type Error = PyErr;
+
+    #[inline]
+    fn extract(id: Borrowed<'_, '_, PyAny>) -> PyResult<Id> {
+        let number: i64 =
+            id.extract().map_err(|_| wrong_type("a tile id is an int from 0 to 135", &id))?;
+        TileId::try_from(number).map(Id).map_err(value_error)
+    }
+}
+
+/// Tile ids in a form that becomes a list; bytes would become `bytes`.
+pub fn numbers<'a>(ids: impl IntoIterator<Item = &'a TileId>) -> Vec<usize> {
+    ids.into_iter().map(|id| id.index()).collect()
+}
+
+/// The seat with this number.
+#[inline]
+pub fn seat(number: i64, players: Players) -> PyResult<Seat> {
+    bounded("a seat", number, 0..=players.count() as i64 - 1).map(|index: usize| Seat::ALL[index])
+}
+
+fn named(text: &str) -> PyResult<Tile> {
+    text.trim().parse().map_err(value_error)
+}
+
+/// The id of one tile, written in MPSZ (`5m`, `0m`, `1z`) or MJAI (`5mr`, `E`): its lowest copy.
+#[pyfunction]
+fn parse_tile(text: &str) -> PyResult<usize> {
+    Ok(TileId::lowest(named(text)?).index())
+}
+
+/// The ids of tiles, each getting the lowest copy that is left. A fifth copy is a ValueError.
+#[pyfunction]
+fn parse_tiles(names: Vec<String>) -> PyResult<Vec<usize>> {
+    let mut copies = Copies::new(true);
+    names.iter().map(|name| Ok(copies.take(named(name)?).map_err(value_error)?.index())).collect()
+}
+
+/// Reads a hand such as `123m406p11z(p5z1)` as the ids of its concealed tiles, and its melds.
+///
+/// `(123p0)` is a chi, `(p5z1)` a pon, `(k2z)` a closed kan, `(k2z1)` an open kan and `(s3z1)` an
+/// added kan.
+#[pyfunction]
+fn parse_hand(text: &str) -> PyResult<(Vec<usize>, Vec<Meld>)> {
+    let (tiles, melds) = shiai_wire::parse_hand(text).map_err(value_error)?;
+    Ok((numbers(&tiles), melds.into_iter().map(Meld).collect()))
+}
+
+/// A tile id as MPSZ text: `5m`, `0m` or `1z`.
+#[pyfunction]
+fn tid_to_mpsz(tid: Id) -> String {
+    tid.0.tile(true).to_string()
+}
+
+/// A tile id as MJAI text: `5m`, `5mr` or `E`.
+#[pyfunction]
+fn tid_to_mjai(tid: Id) -> &'static str {
+    tid.0.tile(true).mjai()
+}
+
+pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_function(wrap_pyfunction!(parse_tile, module)?)?;
+    module.add_function(wrap_pyfunction!(parse_tiles, module)?)?;
+    module.add_function(wrap_pyfunction!(parse_hand, module)?)?;
+    module.add_function(wrap_pyfunction!(tid_to_mpsz, module)?)?;
+    module.add_function(wrap_pyfunction!(tid_to_mjai, module)?)
+}

@@ -1,0 +1,18 @@
+"""The `shiai` command."""
+
+import signal
+import sys
+
+from shiai import _native
+
+
+def main() -> int:
+    """Run the command with this process's arguments, and return its exit status."""
+    # Python's own handler would only act once the command had finished.
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+    return _native.run_command(["shiai", *sys.argv[1:]])
+
+
+if __name__ == "__main__":
+    sys.exit(main())
