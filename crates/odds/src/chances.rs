@@ -57,6 +57,13 @@ impl<'a> Chances<'a> {
             board.opponents().filter(|&other| board.trails[other].stance == 2).count() as f32
         );
         inputs.case(board.trails[seat].stance, 5);
+        inputs.number(
+            board.opponents().map(|other| board.kita_han(other)).sum::<usize>() as f32 / 4.0,
+        );
+        inputs.number(
+            board.opponents().map(|other| board.trails[other].pushes.min(4)).sum::<usize>() as f32
+                / 4.0,
+        );
         inputs.flag(seat == public.dealer());
         inputs.cell(
             (usize::from(position.round.wind as u8 > 0), 2),
@@ -82,6 +89,7 @@ impl<'a> Chances<'a> {
             (if self.riichi { 4 } else { melds.len().min(3) * usize::from(open) }, 5),
         );
         inputs.curve((stage, 3), 2.0 * self.pressure, 4);
+        inputs.cell((usize::from(public.players() == Players::Three), 2), (stage, 6));
         inputs.number(10.0 * self.risks[tile.kind().index()].total());
 
         let (all, values) = (hand.plus(&self.melded), board.value_honours(seat));

@@ -71,7 +71,7 @@ pub fn fit(games: &[&Game]) -> Model {
     // The third net is not read until it is fitted.
     let mut model = Model { win: tenpai.clone(), tenpai, wait };
 
-    let mut win = Samples::default();
+    let (mut win, mut stories) = (Samples::default(), Vec::new());
     for_each_discard(games, |moment| {
         let board = Board::of(&moment.view);
         // The net gives the chance for a discard that passes.
@@ -80,6 +80,7 @@ pub fn fit(games: &[&Game]) -> Model {
                 (Chances::new(&board, &Threats::new(&model, &board)), Listed::default());
             chances.describe(&mut inputs);
             chances.describe_discard(moment.tile, &mut inputs);
+            stories.push(4 * moment.round + board.seat.index());
             win.push(
                 &inputs,
                 moment.won.is_some(),
@@ -87,6 +88,7 @@ pub fn fit(games: &[&Game]) -> Model {
             );
         }
     });
-    model.win = win.train(2);
+    win.smooth(&win.train(2), &stories);
+    model.win = win.train(4);
     model
 }

@@ -6,6 +6,8 @@ use super::Game;
 
 pub(super) struct Moment<'a> {
     tracker: &'a Tracker,
+    /// A number that the discards of one round share.
+    pub round: usize,
     /// The view of the seat that is about to discard.
     pub view: View<'a>,
     /// What it discarded.
@@ -19,6 +21,7 @@ pub(super) struct Moment<'a> {
 }
 
 pub(super) fn for_each_discard(games: &[&Game], mut visit: impl FnMut(&Moment)) {
+    let mut rounds = 0;
     for game in games {
         let mut tracker = Tracker::new(game.rules);
         for round in game.events.split_inclusive(|event| *event == Event::EndRound) {
@@ -30,6 +33,7 @@ pub(super) fn for_each_discard(games: &[&Game], mut visit: impl FnMut(&Moment)) 
                 };
             // The seat decided before the indicator that its discard turned over.
             let mut deciding = tracker;
+            rounds += 1;
             for (at, event) in round.iter().enumerate() {
                 if let &Event::Discard { seat, tile, .. } = event {
                     let dealt_in = matches!(round.get(at + 1), Some(Event::Win(_)));
@@ -38,7 +42,15 @@ pub(super) fn for_each_discard(games: &[&Game], mut visit: impl FnMut(&Moment)) 
                         .find(|win| win.seat == seat)
                         .and_then(|win| Some(win.hand?.points.0 as f32));
                     let view = deciding.view(seat).expect("every hand is shown");
-                    visit(&Moment { tracker: &deciding, view, tile, dealt_in, paid, won });
+                    visit(&Moment {
+                        tracker: &deciding,
+                        round: rounds,
+                        view,
+                        tile,
+                        dealt_in,
+                        paid,
+                        won,
+                    });
                 }
                 tracker.apply(event).expect("a table's events are possible");
                 if !matches!(event, Event::Dora { .. }) {
