@@ -23,7 +23,8 @@ pub struct Style {
     pub losing_cost: f32,
     /// What being tenpai when the wall runs out is worth, in points.
     pub tenpai_bonus: f32,
-    /// How many rons come for each self-draw, in riichi.
+    /// How many rons come for each self-draw, in riichi. This also stands for the pressure that a
+    /// riichi puts on the others.
     pub riichi_rons: f32,
     /// The same for a hand that is not in riichi.
     pub silent_rons: f32,
@@ -43,18 +44,18 @@ impl Default for Style {
     fn default() -> Style {
         Style {
             caution: 1.0,
-            later_danger: 0.06,
+            later_danger: 0.042,
             unseen_danger: 0.02,
-            safety_reserve: 0.3,
+            safety_reserve: 0.25,
             opponent_speed: 0.12,
-            losing_cost: 1200.0,
-            tenpai_bonus: 2200.0,
-            riichi_rons: 1.5,
+            losing_cost: 1700.0,
+            tenpai_bonus: 2400.0,
+            riichi_rons: 2.1,
             silent_rons: 2.0,
-            call_supply: 0.7,
+            call_supply: 0.75,
             openness: 0.95,
             flexibility: 0.3,
-            kan_bonus: 1.15,
+            kan_bonus: 1.2,
             greed: 0.15,
         }
     }
