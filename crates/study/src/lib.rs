@@ -10,6 +10,10 @@
 //! ```
 
 mod json;
+mod setting;
+
+pub use setting::Setting;
+pub use shiai_odds::DiscardOdds;
 
 use std::cmp::Reverse;
 use std::iter::repeat_n;
@@ -47,6 +51,7 @@ impl<'a> Study<'a> {
             !sanma || holding.melds.iter().all(|meld| meld.kind() != MeldKind::Chi),
             "there is no chi with three players"
         );
+        ensure!(!sanma || win.seat_wind != Wind::North, "three players have no north seat");
         match win.riichi {
             Declared::Nothing => {
                 ensure!(!win.ippatsu && win.ura.is_empty(), "ippatsu and ura dora need riichi")

@@ -3,25 +3,33 @@
 mod report;
 
 use anyhow::Result;
+use serde_json::json;
 use shiai_riichi::{Declared, Holding, Situation, Tile, UnknownName, Wind, choose, parse_tiles};
-use shiai_study::Study;
+use shiai_study::{Setting, Study};
 
 use crate::options::RuleOptions;
 use crate::output::print;
 use crate::{Verdict, usage};
 
-/// Show a hand's shanten, waits, useful tiles and score
+/// Show a hand's shanten, waits, useful tiles, odds and score
 ///
 /// With 13 tiles it shows the useful tiles, or each wait and its score. With 14 it weighs each
-/// discard, and scores a complete hand as a win on the last tile written.
+/// discard, with its chance to win and to deal in at a usual table, and scores a complete hand as
+/// a win on the last tile written.
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  shiai hand 123m456p2378s11z77z\n  shiai hand '234m55p678s(555z)[1111p]' --tsumo --dora 4p"
+    after_help = "Examples:\n  shiai hand 123m456p2378s11z77z\n  shiai hand 123m456p2378s11z77z --against 9p1z8m2p6s\n  shiai hand '234m55p678s(555z)[1111p]' --tsumo --dora 4p"
 )]
 pub struct Args {
     /// MPSZ (123m0p77z) or MJAI (1m 5pr C) tiles, with (open melds) and [closed kans]
     #[arg(value_name = "TILES", required = true)]
     tiles: Vec<String>,
+    /// Which of your turns it is, for the odds
+    #[arg(long, value_name = "N", default_value_t = 6)]
+    turn: usize,
+    /// The discards of an opponent who declared riichi with the last of them, for the odds
+    #[arg(long, value_name = "TILES", default_value = "", hide_default_value = true, value_parser = tiles)]
+    against: Box<[Tile]>,
     #[command(flatten)]
     rules: RuleOptions,
     /// Print one JSON object
@@ -61,10 +69,10 @@ struct WinOptions {
     #[arg(long, value_name = "WIND", default_value = "east", value_parser = wind)]
     round_wind: Wind,
     /// The dora indicators
-    #[arg(long, value_name = "TILES", default_value = "", hide_default_value = true, value_parser = indicators)]
+    #[arg(long, value_name = "TILES", default_value = "", hide_default_value = true, value_parser = tiles)]
     dora: Box<[Tile]>,
     /// The ura-dora indicators
-    #[arg(long, value_name = "TILES", default_value = "", hide_default_value = true, value_parser = indicators)]
+    #[arg(long, value_name = "TILES", default_value = "", hide_default_value = true, value_parser = tiles)]
     ura: Box<[Tile]>,
     /// North tiles set aside, with three players
     #[arg(long, value_name = "N", default_value_t = 0, value_parser = clap::value_parser!(u8).range(0..=4))]
@@ -100,13 +108,24 @@ fn wind(name: &str) -> Result<Wind, UnknownName> {
     by_tile.map_or_else(|| choose("wind", name, Wind::ALL), Ok)
 }
 
-fn indicators(text: &str) -> Result<Box<[Tile]>> {
+fn tiles(text: &str) -> Result<Box<[Tile]>> {
     Ok(parse_tiles(text)?.into())
 }
 
 pub fn run(args: Args) -> Result<Verdict> {
     let holding: Holding = args.tiles.join(" ").parse().map_err(usage)?;
     let study = Study::new(holding, args.win.situation(), args.rules.rules()?).map_err(usage)?;
-    if args.json { print(study.json()) } else { print(report::text(&study)) }?;
+    let odds =
+        study.odds(Setting { turn: args.turn, riichi_river: &args.against }).map_err(usage)?;
+    if args.json {
+        let odds = odds.iter().map(|odds| {
+            json!({"tile": odds.tile.to_string(), "win": odds.win, "value": odds.value.round(), "deal_in": odds.deal_in, "loss": odds.loss.round()})
+        });
+        let mut report = study.json();
+        report["odds"] = odds.collect();
+        print(report)?;
+    } else {
+        print(report::text(&study, &odds))?;
+    }
     Ok(Verdict::Success)
 }

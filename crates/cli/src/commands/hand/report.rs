@@ -1,7 +1,7 @@
 //! A hand's study as text.
 
 use shiai_riichi::{NoWin, Score, Tile, Wind};
-use shiai_study::Study;
+use shiai_study::{DiscardOdds, Study};
 
 use crate::output::{count, table};
 
@@ -13,7 +13,7 @@ fn distance(shanten: i8) -> String {
     }
 }
 
-pub fn text(study: &Study) -> String {
+pub fn text(study: &Study, odds: &[DiscardOdds]) -> String {
     let mut parts = vec![format!("{}: {}", study.holding, distance(study.shanten()))];
     if let Some(useful) = study.useful() {
         let title = if study.shanten() == 0 { "waits" } else { "useful tiles" };
@@ -30,14 +30,23 @@ pub fn text(study: &Study) -> String {
     }
     if study.useful().is_none() && study.shanten() >= 0 {
         let rows = study.discards().into_iter().map(|(kind, prospect)| {
+            // Of a red and a plain five, the plain one is shown.
+            let odds = odds.iter().rfind(|odds| odds.tile.kind() == kind);
+            let cell = |text: fn(&DiscardOdds) -> String| odds.map_or("-".into(), text);
             [
-                kind.to_string(),
+                odds.map_or(kind.into(), |odds| odds.tile).to_string(),
                 distance(prospect.shanten),
+                cell(|odds| format!("{:.1}%", 100.0 * odds.win)),
+                cell(|odds| format!("{:.0}", (odds.value / 100.0).round() * 100.0)),
+                cell(|odds| format!("{:.1}%", 100.0 * odds.deal_in)),
                 study.live(prospect.useful).to_string(),
                 prospect.useful.to_string(),
             ]
         });
-        parts.push(table(["discard", "leaves", ">left", "useful tiles"], rows));
+        parts.push(table(
+            ["discard", "leaves", ">win", ">worth", ">deal-in", ">left", "useful tiles"],
+            rows,
+        ));
     }
     parts.join("\n\n")
 }
