@@ -1,6 +1,6 @@
 //! How likely each opponent is to be tenpai, and to win on a tile.
 
-use shiai_riichi::{Kind, KindSet, PerSeat, Seat};
+use shiai_riichi::{Kind, PerSeat, Seat};
 
 use crate::board::Board;
 use crate::model::Model;
@@ -55,21 +55,6 @@ impl<'a> Threats<'a> {
             *slot = Some((opponent, wait));
         }
         threats
-    }
-
-    /// Forgets the opponents that are less likely than this to be tenpai, which saves their time.
-    pub fn ignore_below(&mut self, tenpai: f32) {
-        for slot in &mut self.opponents {
-            slot.take_if(|(opponent, _)| self.tenpai[opponent.seat] < tenpai);
-        }
-    }
-
-    /// The kinds on which `opponent` could win by ron, for all that the seat knows.
-    pub fn possible_waits(&self, opponent: Seat) -> KindSet {
-        let mut opponents = self.opponents.iter().flatten();
-        opponents
-            .find(|(other, _)| other.seat == opponent)
-            .map_or(KindSet::EMPTY, |(other, _)| other.shapes.possible)
     }
 
     /// What discarding a tile of this kind risks now.

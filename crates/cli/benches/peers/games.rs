@@ -17,7 +17,7 @@ use shiai_riichi::{Rules, Table};
 use crate::timing::{Bench, median};
 
 /// Runs `shiai match` and returns its number of decisions.
-fn command(arguments: &str) -> u64 {
+pub fn command(arguments: &str) -> u64 {
     let output = Command::new(env!("CARGO_BIN_EXE_shiai"))
         .args(["match", "--json"])
         .args(arguments.split(' '))

@@ -1,6 +1,7 @@
 //! The engine's speed beside its peers. `cargo bench -p shiai --bench peers -- WORD` runs only the
 //! jobs whose name contains WORD.
 
+mod advice;
 mod games;
 mod hands;
 mod timing;
@@ -11,4 +12,5 @@ fn main() {
     let bench = timing::Bench::start(filter);
     games::run(&bench);
     hands::run(&bench);
+    advice::run(&bench);
 }

@@ -36,10 +36,10 @@ pub fn median(values: impl Iterator<Item = f64>) -> f64 {
 }
 
 fn duration(seconds: f64) -> String {
-    if seconds < 1e-6 {
-        format!("{:.1} ns", seconds * 1e9)
-    } else {
-        format!("{:.2} µs", seconds * 1e6)
+    match seconds {
+        ..1e-6 => format!("{:.1} ns", seconds * 1e9),
+        ..1e-3 => format!("{:.2} µs", seconds * 1e6),
+        _ => format!("{:.1} ms", seconds * 1e3),
     }
 }
 
@@ -55,6 +55,13 @@ impl Bench {
 
     pub fn wants(&self, job: &str) -> bool {
         job.contains(&self.filter)
+    }
+
+    /// Prints the median time of a job that has no peer.
+    pub fn alone(&self, job: &str, mut work: impl FnMut() -> u64) {
+        if self.wants(job) {
+            println!("| {job} | {} | | |", duration(median((0..ROUNDS).map(|_| time(&mut work)))));
+        }
     }
 
     /// Prints the median time of each contestant, and the median of their ratios.

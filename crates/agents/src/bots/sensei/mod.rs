@@ -22,8 +22,6 @@ use stakes::Stakes;
 
 /// The gap in value at which an option gets 1/e of the weight of a better one.
 const TEMPERATURE: f32 = 100.0;
-/// An opponent who is less likely than this to be tenpai is not defended against.
-const NEGLIGIBLE: f32 = 0.02;
 
 /// Searches for the fastest and most valuable hand, calls for a yaku, weighs each discard's danger
 /// by the odds, and plays for its final place. It has no randomness, and no memory between moves.
@@ -60,8 +58,7 @@ impl Sensei {
     /// The options that are worth weighing, best first; there is at least one.
     fn choices(&self, view: &View) -> Vec<Choice> {
         let board = Board::of(view);
-        let mut threats = Threats::new(Model::built_in(), &board);
-        threats.ignore_below(NEGLIGIBLE);
+        let threats = Threats::new(Model::built_in(), &board);
         let stakes = Stakes::new(&board, &self.style);
         let (clock, dangers) = (
             Clock::new(&board, &threats, &stakes, &self.style),

@@ -76,7 +76,7 @@ impl Stakes {
     /// The worth of the scores after the seat's changes by `own` and each opponent's by `theirs`,
     /// with `more_rounds` still to play besides those left.
     fn worth(&self, more_rounds: f32, own: f32, theirs: impl Fn(Seat) -> f32) -> f32 {
-        let scale = DRIFT * (self.rounds_left + more_rounds + 0.1).sqrt();
+        let scale = DRIFT * (self.rounds_left + more_rounds + 0.04).sqrt();
         let leads =
             Seat::ALL.into_iter().filter_map(|seat| Some(self.leads[seat]? + own - theirs(seat)));
         let beaten: f32 = leads.map(|lead| 1.0 / (1.0 + libm::expf(-lead / scale))).sum();

@@ -23,8 +23,7 @@ pub struct Style {
     pub losing_cost: f32,
     /// What being tenpai when the wall runs out is worth, in points.
     pub tenpai_bonus: f32,
-    /// How many rons come for each self-draw, in riichi. This also stands for the pressure that a
-    /// riichi puts on the others.
+    /// How many rons come for each self-draw, in riichi.
     pub riichi_rons: f32,
     /// The same for a hand that is not in riichi.
     pub silent_rons: f32,
@@ -50,13 +49,13 @@ impl Default for Style {
             opponent_speed: 0.12,
             losing_cost: 1700.0,
             tenpai_bonus: 2400.0,
-            riichi_rons: 2.1,
-            silent_rons: 2.0,
+            riichi_rons: 1.9,
+            silent_rons: 2.15,
             call_supply: 0.75,
             openness: 0.95,
             flexibility: 0.3,
             kan_bonus: 1.2,
-            greed: 0.15,
+            greed: 0.1,
         }
     }
 }
