@@ -19,6 +19,7 @@ enum Command {
     Match(commands::matches::Args),
     Verify(commands::verify::Args),
     Hand(commands::hand::Args),
+    View(commands::view::Args),
 }
 
 /// An error in how the command was called, rather than in its work.
@@ -45,6 +46,7 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
         Ok(Command::Match(args)) => commands::matches::run(args),
         Ok(Command::Verify(args)) => commands::verify::run(args),
         Ok(Command::Hand(args)) => commands::hand::run(args),
+        Ok(Command::View(args)) => commands::view::run(args),
         Err(error) => {
             let _ = error.print();
             return error.exit_code() as u8;

@@ -45,6 +45,8 @@ impl<'a> Study<'a> {
             "a hand has 13 or 14 tiles, or 3 fewer for each meld left out, and this one has {size}"
         );
         ensure!(win.dora.len().max(win.ura.len()) <= 5, "there are at most 5 indicators");
+        ensure!(win.tsumo || !win.replacement, "rinshan needs tsumo");
+        ensure!(!win.tsumo || !win.robbed_kan, "chankan is a ron, not a tsumo");
         let sanma = rules.players() == Players::Three;
         ensure!(sanma || win.kita == 0, "kita needs a three-player mode");
         ensure!(

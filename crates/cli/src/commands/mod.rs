@@ -3,3 +3,4 @@
 pub mod hand;
 pub mod matches;
 pub mod verify;
+pub mod view;

@@ -1,0 +1,115 @@
+//! The games at a path. Only their places are kept; a replay is made when it is wanted.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use anyhow::{Error, Result, bail, ensure};
+use rayon::prelude::*;
+use shiai_logs::{Record, Source, find_logs, read, replay};
+use shiai_viewer::Replay;
+
+use super::review::Reviewer;
+use crate::output::{harmless, progress};
+
+/// The most files that a folder may hold, since a browser lists them all.
+const MAX_FILES: usize = 20_000;
+
+pub struct Library {
+    pub games: Vec<Listed>,
+    reviewer: Option<Reviewer>,
+    /// Raised by Ctrl-C.
+    stop: Arc<AtomicBool>,
+}
+
+/// One game, or a file that ought to hold one.
+pub struct Listed {
+    pub path: PathBuf,
+    /// Its place among the file's games.
+    index: usize,
+    /// The path below the folder, and the game's number if the file has several.
+    pub label: String,
+}
+
+impl Library {
+    /// Fails unless a round of some game can be shown.
+    pub fn open(root: &Path, reviewer: Option<Reviewer>, stop: Arc<AtomicBool>) -> Result<Library> {
+        let sources: Vec<Source> = find_logs(root).take(MAX_FILES + 1).collect();
+        ensure!(
+            sources.len() <= MAX_FILES,
+            "{} holds more than the limit of {MAX_FILES} files; name a smaller folder",
+            root.display()
+        );
+        let bar = progress(sources.len() as u64, "files");
+        let listed = sources.into_par_iter().inspect(|_| bar.inc(1));
+        let games: Vec<Listed> = listed.flat_map_iter(|source| list(source, root)).collect();
+        ensure!(!games.is_empty(), "{}: the folder holds no log", root.display());
+
+        let mut problems = Vec::new();
+        for game in &games {
+            match read(&game.path)
+                .map_err(Error::from)
+                .and_then(|records| Ok(replay(pick(&records, game)?)))
+            {
+                Ok(found) if found.events.len() > 1 => {
+                    return Ok(Library { games, reviewer, stop });
+                }
+                Ok(found) => problems.extend(found.error.map(|error| (game, error.to_string()))),
+                Err(error) => problems.push((game, error.to_string())),
+            }
+        }
+        match problems.first() {
+            Some((game, cause)) => bail!(harmless(&format!("{}: {cause}", game.path.display()))),
+            None => bail!("{}: no round has been dealt", root.display()),
+        }
+    }
+
+    pub fn is_stopped(&self) -> bool {
+        self.stop.load(Relaxed)
+    }
+
+    /// Whether `file` is one of the logs that were read.
+    pub fn holds(&self, file: &Path) -> bool {
+        let Ok(file) = fs::canonicalize(file) else { return false };
+        self.games.iter().any(|game| fs::canonicalize(&game.path).is_ok_and(|path| path == file))
+    }
+
+    /// The replays of `games`, which are all in one file.
+    pub fn replays(&self, games: &[Listed]) -> Result<Vec<Replay>> {
+        let records = match read(&games[0].path) {
+            Ok(records) => records,
+            Err(error) => return Ok(vec![Replay::failed(error); games.len()]),
+        };
+        let make = |listed| {
+            ensure!(!self.is_stopped(), "interrupted");
+            let game = replay(pick(&records, listed)?);
+            let review =
+                self.reviewer.as_ref().map(|reviewer| reviewer.review(&game)).transpose()?;
+            Ok(Replay::new(&game, review.as_ref()))
+        };
+        games.par_iter().map(make).collect()
+    }
+}
+
+fn pick<'a>(records: &'a [Record], game: &Listed) -> Result<&'a Record> {
+    let Some(record) = records.get(game.index) else { bail!("the file has changed") };
+    Ok(record)
+}
+
+fn list(source: Source, root: &Path) -> impl Iterator<Item = Listed> + use<> {
+    let games = match read(&source.path) {
+        Ok(records) => records.len(),
+        // The viewer's own pages, among others, may lie beside the logs.
+        Err(_) if !source.expected => 0,
+        Err(_) => 1,
+    };
+    let below = source.path.strip_prefix(root).ok().filter(|below| below.file_name().is_some());
+    let name =
+        below.or(source.path.file_name().map(Path::new)).unwrap_or(root).display().to_string();
+    (0..games).map(move |index| Listed {
+        path: source.path.clone(),
+        index,
+        label: if games == 1 { name.clone() } else { format!("{name}, game {}", index + 1) },
+    })
+}

@@ -1,0 +1,73 @@
+//! Conversions between JavaScript and the engine. `web/package/index.js` wraps and documents them.
+
+use serde::Deserialize;
+use shiai_logs::{Record, decode, parse, replay};
+use shiai_riichi::{Declared, Preset, Situation, Wind, choose, parse_tiles};
+use shiai_study::Study;
+use shiai_viewer::Replay;
+use wasm_bindgen::prelude::{JsError, wasm_bindgen};
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+struct HandOptions {
+    mode: shiai_riichi::Mode,
+    rule: Option<String>,
+    tsumo: bool,
+    riichi: bool,
+    double_riichi: bool,
+    ippatsu: bool,
+    last_tile: bool,
+    rinshan: bool,
+    chankan: bool,
+    seat_wind: Option<String>,
+    round_wind: Option<String>,
+    dora: String,
+    ura: String,
+    kita: u8,
+}
+
+/// The JSON of `shiai hand`, for options in JSON.
+#[wasm_bindgen]
+pub fn hand(tiles: &str, options: &str) -> Result<String, JsError> {
+    let options: HandOptions = serde_json::from_str(options)?;
+    let wind = |name: Option<String>, usual| {
+        name.map_or(Ok(usual), |name| choose("wind", &name, Wind::ALL))
+    };
+    let situation = Situation {
+        tsumo: options.tsumo,
+        seat_wind: wind(options.seat_wind, Wind::South)?,
+        round_wind: wind(options.round_wind, Wind::East)?,
+        riichi: match (options.double_riichi, options.riichi) {
+            (true, _) => Declared::DoubleRiichi,
+            (_, true) => Declared::Riichi,
+            _ => Declared::Nothing,
+        },
+        ippatsu: options.ippatsu,
+        last_tile: options.last_tile,
+        replacement: options.rinshan,
+        robbed_kan: options.chankan,
+        first_draw: false,
+        kita: options.kita,
+        dora: &parse_tiles(&options.dora)?,
+        ura: &parse_tiles(&options.ura)?,
+    };
+    let rules = options.rule.as_deref().unwrap_or("tenhou").parse::<Preset>()?.rules(options.mode);
+    let study = Study::new(tiles.parse()?, situation, rules);
+    Ok(study.map_err(|error| JsError::new(&error.to_string()))?.json().to_string())
+}
+
+/// The games of a log as MJAI lines. Damage is an error.
+#[wasm_bindgen]
+pub fn mjai(log: &[u8]) -> Result<String, JsError> {
+    records(log)?.iter().map(|record| Ok(replay(record).checked()?.to_mjai())).collect()
+}
+
+/// The JSON of each game's replay.
+#[wasm_bindgen]
+pub fn replays(log: &[u8]) -> Result<Vec<String>, JsError> {
+    Ok(records(log)?.iter().map(|record| Replay::new(&replay(record), None).to_json()).collect())
+}
+
+fn records(log: &[u8]) -> Result<Vec<Record>, JsError> {
+    Ok(parse(&decode(log)?)?)
+}

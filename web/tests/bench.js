@@ -1,0 +1,46 @@
+// Times the viewer on one log: `npm run bench -- LOG`, with SHIAI naming a release build.
+
+import { statSync } from "node:fs";
+import { resolve } from "node:path";
+import { launch, pageOf } from "./harness.js";
+
+const quantile = (values, share) =>
+  values.toSorted((a, b) => a - b)[Math.floor(share * (values.length - 1))].toFixed(1);
+
+const url = pageOf(resolve(process.env.INIT_CWD ?? ".", process.argv[2]));
+const browser = await launch();
+const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+await page.addInitScript(() => {
+  window.painted = () =>
+    new Promise((done) => requestAnimationFrame(() => setTimeout(() => done(performance.now()))));
+  window.ready = new Promise((done) => {
+    document.addEventListener(
+      "load",
+      (event) => event.target.localName === "shiai-viewer" && done(painted()),
+      true,
+    );
+  });
+});
+const loads = [];
+for (let i = 0; i < 9; i++) {
+  await page.goto("about:blank");
+  await page.goto(url);
+  loads.push(await page.evaluate(() => window.ready));
+}
+// Each step is taken at the start of a frame, and timed until that frame's layout and paint are done.
+const steps = await page.evaluate(async () => {
+  const [viewer, times] = [document.querySelector("shiai-viewer"), []];
+  for (const { step } of viewer.replay.rounds.flatMap((round) => round.frames)) {
+    await new Promise(requestAnimationFrame);
+    const start = performance.now();
+    viewer.show({ step });
+    await new Promise((done) => scheduler.postTask(done, { priority: "user-blocking" }));
+    times.push(performance.now() - start);
+  }
+  return times;
+});
+await browser.close();
+
+console.log(`page: ${Math.round(statSync(new URL(url)).size / 1000)} kB, ${steps.length} steps`);
+console.log(`ready: ${quantile(loads, 0.5)} ms (median), ${loads[0].toFixed(1)} ms (first)`);
+console.log(`step: ${quantile(steps, 0.5)} ms (median), ${quantile(steps, 0.99)} ms (99th percentile)`);

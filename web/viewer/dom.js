@@ -1,0 +1,74 @@
+// Building elements. Text only ever becomes text nodes, so nothing in a log can become markup.
+
+/** @typedef {Node | string | number | false | null | undefined} Child */
+/** @typedef {Record<string, string | number | boolean | undefined | (() => void)>} Props */
+
+/**
+ * @template {HTMLElement | SVGElement} E
+ * @param {E} node
+ * @param {Props} props Attributes, `--custom` style properties, and `onclick`-like listeners.
+ * @param {(Child | Child[])[]} children
+ */
+function filled(node, props, children) {
+  for (const [name, value] of Object.entries(props)) {
+    if (typeof value === "function") node.addEventListener(name.slice(2), value);
+    else if (value === undefined || value === false) continue;
+    else if (name.startsWith("--")) node.style.setProperty(name, String(value));
+    else node.setAttribute(name, value === true ? "" : String(value));
+  }
+  for (const child of children.flat()) {
+    if (child || child === 0) node.append(typeof child === "number" ? String(child) : child);
+  }
+  return node;
+}
+
+/**
+ * An HTML element, named as `tag.class.class`.
+ * @param {string} name
+ * @param {Props} props
+ * @param {(Child | Child[])[]} children
+ */
+export function h(name, props = {}, ...children) {
+  const [tag, ...classes] = name.split(".");
+  const node = document.createElement(tag);
+  if (classes.length) node.className = classes.join(" ");
+  return filled(node, props, children);
+}
+
+/**
+ * An SVG element.
+ * @param {string} tag
+ * @param {Props} props
+ * @param {(Child | Child[])[]} children
+ */
+export function svg(tag, props, ...children) {
+  return filled(document.createElementNS("http://www.w3.org/2000/svg", tag), props, children);
+}
+
+/** @type {WeakMap<Element, unknown[]>} */
+const painted = new WeakMap();
+
+/**
+ * Fills `node` anew, unless it was last filled for the same `key`. Returns whether it did.
+ * @param {HTMLElement} node
+ * @param {unknown[]} key
+ * @param {() => (Child | Child[])[]} build
+ */
+export function paint(node, key, build) {
+  if (painted.get(node)?.every((part, i) => part === key[i])) return false;
+  painted.set(node, key);
+  node.replaceChildren();
+  filled(node, {}, build());
+  return true;
+}
+
+/**
+ * Marks those of `node`'s links that lead to `step` as current.
+ * @param {HTMLElement} node
+ * @param {number} step
+ */
+export function markCurrent(node, step) {
+  for (const link of node.querySelectorAll("[data-step]")) {
+    link.ariaCurrent = link.getAttribute("data-step") === String(step) ? "true" : null;
+  }
+}

@@ -1,0 +1,287 @@
+// Every word that the viewer shows, in English and Japanese.
+
+/** @import { Round } from "./types.js" */
+
+/** @type {Record<string, string>} */
+const HONOURS_EN = { E: "East", S: "South", W: "West", N: "North", P: "White", F: "Green", C: "Red" };
+/** @type {Record<string, string>} */
+const HONOURS_JA = { E: "東", S: "南", W: "西", N: "北", P: "白", F: "發", C: "中" };
+
+/** @typedef {(...values: (string | number)[]) => string} Phrase */
+
+const ENGLISH = {
+  /** @param {string} face */
+  tile: (face) => {
+    const suit = ["man", "pin", "sou"]["mps".indexOf(face[1])];
+    if (suit) return `${face[2] ? "red " : ""}${face[0]} ${suit}`;
+    return face === "?" ? "hidden tile" : HONOURS_EN[face] + ("PFC".includes(face) ? " dragon" : "");
+  },
+  /** @param {string} face */
+  wind: (face) => face,
+  /** @param {Round} round */
+  round: (round) => `${HONOURS_EN[round.wind]} ${round.dealer + 1}`,
+  /** @type {Phrase} */ honba: (count) => `${count} honba`,
+  /** @type {Phrase} */ sticks: (count) => `Riichi sticks: ${count}`,
+  /** @type {Phrase} */ left: (count) => `${count} left`,
+  /** @type {Phrase} */ player: (seat) => `Seat ${seat}`,
+  /** @type {Phrase} */ turn: (turn) => `Turn ${turn}`,
+  /** @type {Phrase} */ shanten: (count) => `${count}-shanten`,
+  /** @type {Phrase} */ live: (count) => `${count} unseen`,
+  /** @type {Phrase} */ inWall: (count) => `${count} in the wall`,
+  /** @type {Phrase} */ ronFor: (points) => `ron for ${points}`,
+  /** @type {Phrase} */ han: (han) => `${han} han`,
+  /** @type {Phrase} */ hanFu: (han, fu) => `${han} han ${fu} fu`,
+  /** @type {Phrase} */ times: (count) => `${count}× `,
+  /** @type {Phrase} */ from: (name) => `from ${name}`,
+  /** @type {Phrase} */ liable: (name) => `${name} is liable`,
+  /** @type {Phrase} */ viewAs: (name) => `Put ${name} at the bottom`,
+  /** @type {Phrase} */ reviewBy: (agent) => `Review by ${agent}`,
+  /** @type {Phrase} */ agrees: (agreed, all) => `Agrees on ${agreed} of ${all} decisions`,
+  places: ["1st", "2nd", "3rd", "4th"],
+  sides: ["Bottom", "Right", "Across", "Left"],
+  modes: { "4p": "4 players", "3p": "3 players", single: "one round", east: "East only", half: "hanchan" },
+  acts: {
+    deal: "Deal",
+    draw: "Draw",
+    discard: "Discard",
+    chi: "Chi",
+    pon: "Pon",
+    kan: "Kan",
+    kita: "Kita",
+    riichi: "Riichi",
+    riichi_accepted: "Riichi stands",
+    dora: "New indicator",
+    tsumo: "Tsumo",
+    ron: "Ron",
+    pass: "Pass",
+    nine_terminals: "Nine terminals",
+    ryukyoku: "No winner",
+    end: "Final standings",
+    tenpai: "Tenpai",
+    wait_changed: "Wait changed",
+    tenpai_broken: "Tenpai broken",
+    deal_in: "Deal-in",
+    disagreement: "Disputed",
+  },
+  draws: {
+    exhaustive: "Exhaustive draw",
+    nagashi_mangan: "Nagashi mangan",
+    nine_terminals: "Nine terminals",
+    four_winds: "Four winds",
+    four_riichi: "Four riichi",
+    four_kans: "Four kans",
+    triple_ron: "Triple ron",
+    chombo: "Chombo",
+  },
+  limits: {
+    mangan: "Mangan",
+    haneman: "Haneman",
+    baiman: "Baiman",
+    sanbaiman: "Sanbaiman",
+    yakuman: "Yakuman",
+  },
+  viewer: "Mahjong replay",
+  game: "Game",
+  table: "Table",
+  hand: "Hand",
+  river: "Discards",
+  indicators: "Dora indicators",
+  ura: "Ura indicators",
+  furiten: "Furiten",
+  noten: "Noten",
+  noYaku: "no yaku for ron",
+  tsumogiri: "Discarded as drawn",
+  called: "Called by another seat",
+  dora: "Dora",
+  dealsIn: "Would deal in",
+  preferred: "The agent's choice",
+  win: "Win",
+  dealIn: "Deal-in",
+  value: "Value",
+  scores: "Scores",
+  keyEvents: "Key events",
+  decision: "Decision",
+  bestOdds: "Discards by chance to win",
+  noDecision: "Step on to see a decision.",
+  played: "Played",
+  ownThought: "Player",
+  disagreements: "Largest disagreements",
+  agreement: "Agrees with",
+  result: "Result",
+  hideResult: "Look at the table",
+  position: "Position in the round",
+  previousRound: "Previous round",
+  previousTurn: "Previous turn",
+  previousEvent: "Previous event",
+  nextEvent: "Next event",
+  nextTurn: "Next turn",
+  nextRound: "Next round",
+  play: "Play",
+  pause: "Pause",
+  speed: "Speed",
+  hands: "All hands",
+  odds: "Odds",
+  language: "日本語",
+  dark: "Dark theme",
+  copyLink: "Copy link",
+  copied: "Copied",
+  copyByHand: "Copy this link",
+  help: "Keys and marks",
+  keys: [
+    "Event (or the wheel)",
+    "Turn of the bottom seat",
+    "Round",
+    "Key event",
+    "Start or end of the round",
+    "Play or pause",
+    "Next seat",
+    "Hands, odds",
+  ],
+  damaged: "This log could be read only in part.",
+  unreadable: "This log cannot be shown.",
+};
+
+/** @type {typeof ENGLISH} */
+const JAPANESE = {
+  tile: (face) => {
+    const suit = "萬筒索"["mps".indexOf(face[1])];
+    if (suit) return (face[2] ? "赤" : "") + "一二三四五六七八九"[Number(face[0]) - 1] + suit;
+    return HONOURS_JA[face] ?? "伏せ牌";
+  },
+  wind: (face) => HONOURS_JA[face],
+  round: (round) => `${HONOURS_JA[round.wind]}${round.dealer + 1}局`,
+  honba: (count) => `${count}本場`,
+  sticks: (count) => `供託${count}本`,
+  left: (count) => `残${count}`,
+  player: (seat) => `席${seat}`,
+  turn: (turn) => `${turn}巡目`,
+  shanten: (count) => `${count}向聴`,
+  live: (count) => `残り${count}枚`,
+  inWall: (count) => `山に${count}枚`,
+  ronFor: (points) => `ロン${points}点`,
+  han: (han) => `${han}翻`,
+  hanFu: (han, fu) => `${fu}符${han}翻`,
+  times: (count) => `${count}倍`,
+  from: (name) => `放銃 ${name}`,
+  liable: (name) => `${name}の責任払い`,
+  viewAs: (name) => `${name}の視点にする`,
+  reviewBy: (agent) => `${agent}による検討`,
+  agrees: (agreed, all) => `${all}回中${agreed}回一致`,
+  places: ["1位", "2位", "3位", "4位"],
+  sides: ["自家", "下家", "対面", "上家"],
+  modes: { "4p": "四人打ち", "3p": "三人打ち", single: "一局戦", east: "東風戦", half: "半荘戦" },
+  acts: {
+    deal: "配牌",
+    draw: "ツモ",
+    discard: "打",
+    chi: "チー",
+    pon: "ポン",
+    kan: "カン",
+    kita: "北抜き",
+    riichi: "リーチ",
+    riichi_accepted: "リーチ成立",
+    dora: "新ドラ表示牌",
+    tsumo: "ツモ和了",
+    ron: "ロン",
+    pass: "スルー",
+    nine_terminals: "九種九牌",
+    ryukyoku: "流局",
+    end: "終局",
+    tenpai: "テンパイ",
+    wait_changed: "待ち変え",
+    tenpai_broken: "テンパイ崩し",
+    deal_in: "放銃",
+    disagreement: "不一致",
+  },
+  draws: {
+    exhaustive: "流局",
+    nagashi_mangan: "流し満貫",
+    nine_terminals: "九種九牌",
+    four_winds: "四風連打",
+    four_riichi: "四家立直",
+    four_kans: "四槓散了",
+    triple_ron: "三家和",
+    chombo: "チョンボ",
+  },
+  limits: { mangan: "満貫", haneman: "跳満", baiman: "倍満", sanbaiman: "三倍満", yakuman: "役満" },
+  viewer: "麻雀の牌譜",
+  game: "対局",
+  table: "卓",
+  hand: "手牌",
+  river: "捨て牌",
+  indicators: "ドラ表示牌",
+  ura: "裏ドラ表示牌",
+  furiten: "フリテン",
+  noten: "ノーテン",
+  noYaku: "ロンは役なし",
+  tsumogiri: "ツモ切り",
+  called: "鳴かれた牌",
+  dora: "ドラ",
+  dealsIn: "当たり牌",
+  preferred: "エージェントの選択",
+  win: "和了率",
+  dealIn: "放銃率",
+  value: "打点",
+  scores: "点数の推移",
+  keyEvents: "キーイベント",
+  decision: "判断",
+  bestOdds: "和了率の高い打牌",
+  noDecision: "進めると判断が表示されます。",
+  played: "実際",
+  ownThought: "本人",
+  disagreements: "差の大きい不一致",
+  agreement: "一致率",
+  result: "結果",
+  hideResult: "卓を見る",
+  position: "局の中の位置",
+  previousRound: "前の局",
+  previousTurn: "前の巡",
+  previousEvent: "一手戻る",
+  nextEvent: "一手進む",
+  nextTurn: "次の巡",
+  nextRound: "次の局",
+  play: "再生",
+  pause: "一時停止",
+  speed: "速さ",
+  hands: "全員の手牌",
+  odds: "確率",
+  language: "English",
+  dark: "ダークテーマ",
+  copyLink: "リンクをコピー",
+  copied: "コピーしました",
+  copyByHand: "このリンクをコピーしてください",
+  help: "キー操作と印",
+  keys: [
+    "一手（ホイールでも）",
+    "自家の巡",
+    "局",
+    "キーイベント",
+    "局の最初・最後",
+    "再生・一時停止",
+    "視点を回す",
+    "手牌・確率の表示",
+  ],
+  damaged: "この牌譜は途中までしか読めませんでした。",
+  unreadable: "この牌譜は表示できません。",
+};
+
+/** @typedef {typeof ENGLISH} Words */
+
+export const WORDS = { en: ENGLISH, ja: JAPANESE };
+
+/** `25,000`, with a true minus sign. @param {number} points */
+export function grouped(points) {
+  return String(points)
+    .replace(/\B(?=(\d{3})+$)/g, ",")
+    .replace("-", "−");
+}
+
+/** `+8,000`. @param {number} points */
+export function signed(points) {
+  return (points > 0 ? "+" : "") + grouped(points);
+}
+
+/** A chance in percent, with a decimal if it is small. @param {number} chance */
+export function percent(chance) {
+  return (100 * chance).toFixed(chance >= 0.0005 && chance < 0.0995 ? 1 : 0);
+}
