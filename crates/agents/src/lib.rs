@@ -22,7 +22,7 @@ pub use agent::{Agent, play};
 pub use bots::{Bot, BotKind, Greedy, Random, Sensei, Style, Tsumogiri};
 pub use entrant::{BadAgent, Entrant, Loader, Player, provide_python};
 pub use matches::{
-    AgentReport, BadMatch, FaultReport, Finding, Match, MatchError, Report, Verdict,
+    AgentReport, BadMatch, FaultReport, Finding, Match, MatchError, RankVariance, Report, Verdict,
 };
 pub use outside::{Ask, Chair, Clock, Driver, Fault, Options};
 pub use shiai_eval::Estimate;

@@ -2,12 +2,13 @@
 
 mod lockstep;
 mod logs;
+mod luck;
 mod outcome;
 mod report;
 mod tally;
 
 pub use outcome::FaultReport;
-pub use report::{AgentReport, Finding, Report, Verdict};
+pub use report::{AgentReport, Finding, RankVariance, Report, Verdict};
 
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::ops::Range;
@@ -244,7 +245,7 @@ impl Match {
         })
     }
 
-    /// The agents, if all are bots so quick that only their results are worth keeping.
+    /// The agents, if all are bots so quick that more games cost less than measuring their luck.
     fn simple_bots(&self) -> Option<Vec<BotKind>> {
         let is_simple =
             |kind: &BotKind| matches!(kind, BotKind::Random | BotKind::Tsumogiri | BotKind::Greedy);
@@ -324,7 +325,10 @@ impl Match {
             Some(Event::EndGame(Some(standings))) => *standings,
             _ => unreachable!("a game is only counted once it is over"),
         };
-        let luck = PerSeat::default();
+        let luck = match self.simple_bots() {
+            None => luck::measure(self.rules, events),
+            Some(_) => PerSeat::default(),
+        };
         Outcome { standings, counts, luck, notes, resumed: false, unsaved: None }
     }
 }

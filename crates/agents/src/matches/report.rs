@@ -27,9 +27,23 @@ pub struct Report {
     pub verdict: Option<Verdict>,
     /// Each agent's results, in the order that the agents were given.
     pub agents: Vec<AgentReport>,
+    /// How much of the first agent's luck was taken out.
+    pub rank_variance: RankVariance,
     /// The first agent's adjusted rank after ever more games.
     #[serde(skip)]
     pub history: Vec<(u64, Estimate)>,
+}
+
+/// The variance of a mean rank times the number of games, to which the games needed for a given
+/// interval are proportional.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+pub struct RankVariance {
+    /// If each game had its own deal.
+    pub unpaired: f64,
+    /// With each deal played from every seat.
+    pub paired: f64,
+    /// With measured luck taken out as well.
+    pub adjusted: f64,
 }
 
 /// How the first agent compares with the others, by its adjusted rank.

@@ -3,7 +3,7 @@
 use shiai_eval::{Bounds, Controlled, Mean, Rate, Test};
 
 use super::outcome::{FaultReport, Outcome};
-use super::report::{AgentReport, Finding, Report, Verdict};
+use super::report::{AgentReport, Finding, RankVariance, Report, Verdict};
 use super::{Fixture, Match};
 
 /// How many of an agent's faults are described.
@@ -183,6 +183,18 @@ impl Tally<'_> {
         }
     }
 
+    fn rank_variance(&self) -> RankVariance {
+        let (AgentTally { rank, places, .. }, seats) = (&self.agents[0], self.contest.seats());
+        let square = |(share, place): (&Mean, u8)| {
+            share.mean() * (f64::from(place) - rank.raw().mean()).powi(2)
+        };
+        RankVariance {
+            unpaired: places.iter().zip(1..).map(square).sum(),
+            paired: rank.raw().variance() * seats as f64,
+            adjusted: rank.adjusted().variance() * seats as f64,
+        }
+    }
+
     pub fn report(&self, interrupted: bool) -> Report {
         let last = self.agents[0].rank.adjusted();
         let history =
@@ -200,6 +212,7 @@ impl Tally<'_> {
             seed: self.contest.seed,
             verdict: (self.agents.len() > 1).then(|| self.verdict()),
             agents: (0..self.agents.len()).map(|index| self.agent_report(index)).collect(),
+            rank_variance: self.rank_variance(),
             history: history.map(point).collect(),
         }
     }
