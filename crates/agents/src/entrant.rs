@@ -71,9 +71,13 @@ impl Entrant {
         let Some((kind, rest)) = name.split_once(':') else {
             return Ok(name.parse::<BotKind>()?.into());
         };
-        let driver = match (choose("kind of agent", kind, ["mjai", "py"])?, rest.trim()) {
+        let driver = match (choose("kind of agent", kind, ["mjai", "py", "onnx"])?, rest.trim()) {
             (_, "") => Err("nothing follows the colon".into()),
-            ("mjai", command) => Ok(outside::mjai(command, options)),
+            ("mjai", command) => Ok(outside::mjai::load(command, options)),
+            #[cfg(feature = "onnx")]
+            ("onnx", path) => outside::onnx::load(path).map_err(|error| error.to_string()),
+            #[cfg(not(feature = "onnx"))]
+            ("onnx", _) => Err("this build lacks the feature onnx".into()),
             (_, class) => PYTHON.get().map_or_else(
                 || Err("this needs the Python package's shiai command: pip install shiai".into()),
                 |load| load(class, options),

@@ -1,9 +1,9 @@
 //! Agents that are not built in, and so may fail.
 
-mod mjai;
+pub(crate) mod mjai;
+#[cfg(feature = "onnx")]
+pub(crate) mod onnx;
 mod process;
-
-pub(crate) use mjai::load as mjai;
 
 use std::any::Any;
 use std::fmt::Display;

@@ -1,0 +1,128 @@
+//! Policies in ONNX, run in this process on the decisions of many games at once.
+
+use std::error::Error;
+use std::sync::Arc;
+
+use rten::{DataType, Dimension, Model, ModelOptions, RunOptions, ThreadPool, Value, ValueType};
+use shiai_logs::Opinion;
+use shiai_riichi::{Action, Rules, Table, View};
+
+use super::{Ask, Driver, Fault};
+use crate::features::{Encoder, mask};
+
+struct Policy {
+    model: Model,
+    encoder: Encoder,
+    /// How many positions it takes in one run: 1 if it was exported so.
+    batch: usize,
+}
+
+pub(crate) fn load(path: &str) -> Result<Arc<dyn Driver>, Box<dyn Error>> {
+    let model = ModelOptions::with_all_ops().prepack_weights(true).load_file(path)?;
+    let known = Encoder::ALL.iter().map(|encoder| encoder.id()).collect::<Vec<_>>().join(", ");
+    let id = model.metadata().get("encoder").ok_or_else(|| {
+        format!("its metadata has no \"encoder\" to say what its input means; shiai has {known}")
+    })?;
+    let encoder = *Encoder::ALL.iter().find(|encoder| encoder.id() == id).ok_or_else(|| {
+        format!("it was trained on the encoder {id:?}, and this shiai has {known}")
+    })?;
+
+    let (shape, [rows, columns]) = (model.input_shape(0), encoder.shape());
+    let fits =
+        |dimension: &Dimension, size| !matches!(*dimension, Dimension::Fixed(n) if n != size);
+    let batch = match shape.as_deref() {
+        None => usize::MAX,
+        Some([batch, a, b]) if fits(batch, 1) && fits(a, rows) && fits(b, columns) => {
+            if *batch == Dimension::Fixed(1) { 1 } else { usize::MAX }
+        }
+        Some(shape) => Err(format!(
+            "its input has the shape {shape:?}, and {id} gives [batch, {rows}, {columns}]"
+        ))?,
+    };
+    let policy = Policy { model, encoder, batch };
+    let table = Table::new(Rules::default(), 0, &mut ());
+    policy.scores(&vec![table.view(table.public().dealer()); batch.min(2)])?;
+    Ok(Arc::new(policy))
+}
+
+impl Policy {
+    /// For each view, a score for every action id.
+    fn scores(&self, views: &[View]) -> Result<Vec<f32>, Box<dyn Error>> {
+        // Each of a match's threads has its own games, so a run uses one.
+        thread_local!(static POOL: Arc<ThreadPool> = Arc::new(ThreadPool::with_num_threads(1)));
+
+        let mut inputs = Vec::new();
+        for (index, &node) in self.model.input_ids().iter().enumerate() {
+            let info = self.model.node_info(node).ok_or("an input is missing")?;
+            let (shape, bytes, most) = match (index, info.name().unwrap_or_default()) {
+                (0, _) => {
+                    let mut bytes = vec![0; views.len() * self.encoder.size()];
+                    let each = bytes.chunks_mut(self.encoder.size()).zip(views);
+                    each.for_each(|(out, view)| self.encoder.encode(view, out));
+                    ([&[views.len()][..], &self.encoder.shape()].concat(), bytes, 255.0)
+                }
+                (_, "mask") => {
+                    let flags = views.iter().flat_map(|view| mask(view.legal())).map(u8::from);
+                    (vec![views.len(), Action::COUNT], flags.collect(), 1.0)
+                }
+                (_, name) => {
+                    Err(format!("it has an input {name:?}; a second one must be \"mask\""))?
+                }
+            };
+            let value = match info.dtype() {
+                Some(ValueType::Tensor(DataType::UInt8)) => Value::from_shape(shape, bytes)?,
+                Some(ValueType::Tensor(DataType::Int32)) => {
+                    Value::from_shape(shape, bytes.into_iter().map(i32::from).collect())?
+                }
+                _ => Value::from_shape(
+                    shape,
+                    bytes.iter().map(|&byte| f32::from(byte) / most).collect(),
+                )?,
+            };
+            inputs.push((node, value.into()));
+        }
+        let output = *self.model.output_ids().first().ok_or("it has no output")?;
+        let options = RunOptions::default().with_thread_pool(Some(POOL.with(Arc::clone)));
+        let [scores] = self.model.run_n(inputs, [output], Some(options))?;
+        match scores.into_shape_vec() {
+            Ok((shape, scores)) if shape == [views.len(), Action::COUNT] => Ok(scores),
+            _ => Err(format!(
+                "its first output must be float32 of the shape [batch, {}]",
+                Action::COUNT
+            ))?,
+        }
+    }
+}
+
+/// The legal action with the highest score, and of equals the one with the lowest id.
+fn choose(ask: &Ask, scores: &[f32]) -> Result<Opinion, Fault> {
+    let options = || ask.view.legal().into_iter().map(|action| (action, scores[action.id()]));
+    if let Some((action, _)) = options().find(|(_, score)| score.is_nan()) {
+        return Err(Fault::new(format_args!("its score to {action} is not a number")));
+    }
+    let opinion = match ask.explain {
+        true => Opinion::of_scores(options(), 1.0, String::new()),
+        false => options().min_by(|a, b| b.1.total_cmp(&a.1)).map(|(action, _)| action.into()),
+    };
+    opinion.ok_or_else(|| Fault::new("it has no legal action"))
+}
+
+impl Driver for Policy {
+    fn games_at_once(&self) -> Option<usize> {
+        Some(self.batch.min(64))
+    }
+
+    fn decide(&self, asks: &mut [Ask]) -> Vec<Result<Opinion, Fault>> {
+        let run = |asks: &[Ask]| -> Vec<_> {
+            match self.scores(&asks.iter().map(|ask| ask.view).collect::<Vec<_>>()) {
+                Ok(scores) => asks
+                    .iter()
+                    .zip(scores.chunks(Action::COUNT))
+                    .map(|(a, b)| choose(a, b))
+                    .collect(),
+                Err(error) => vec![Err(Fault::lasting(error)); asks.len()],
+            }
+        };
+        asks.chunks(self.batch).flat_map(run).collect()
+    }
+}
