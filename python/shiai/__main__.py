@@ -1,5 +1,6 @@
 """The `shiai` command."""
 
+import contextlib
 import signal
 import sys
 
@@ -11,7 +12,9 @@ def main() -> int:
     # Python's own handler would only act once the command had finished.
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
-    return _native.run_command(["shiai", *sys.argv[1:]])
+    # The command writes to the descriptor itself, and an agent's print() must not mix with that.
+    with contextlib.redirect_stdout(sys.stderr):
+        return _native.run_command(["shiai", *sys.argv[1:]])
 
 
 if __name__ == "__main__":

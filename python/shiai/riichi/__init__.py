@@ -39,6 +39,7 @@ from shiai._native import (
 )
 from shiai.riichi import consts, convert
 from shiai.riichi._enums import ActionType, GameType, MeldType, Phase, Wind
+from shiai.riichi._match import MatchResult, match
 
 # Three players need no classes of their own.
 Action3P = Action
@@ -64,6 +65,7 @@ __all__ = [
     "HandEvaluator",
     "HandEvaluator3P",
     "IllegalActionError",
+    "MatchResult",
     "Meld",
     "MeldType",
     "Observation",
@@ -83,6 +85,7 @@ __all__ = [
     "encoder_info",
     "get_all_yaku",
     "get_yaku_by_id",
+    "match",
     "parse_hand",
     "parse_tile",
     "plane_names",
