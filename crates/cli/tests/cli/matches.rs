@@ -221,3 +221,10 @@ fn the_page_holds_the_report() {
     assert!(page.contains(&format!(">{:.3}<", report["agents"][2]["mean_rank"].as_f64().unwrap())));
     assert!(["NaN", "inf%", "http", "<script"].iter().all(|text| !page.contains(text)));
 }
+
+#[test]
+fn the_manual_shows_what_is_printed() {
+    let run = shiai("match greedy random --games 400");
+    let (report, _speed) = run.stdout.trim_end().rsplit_once('\n').unwrap();
+    assert!(include_str!("../../../../docs/matches.md").contains(report), "{report}");
+}

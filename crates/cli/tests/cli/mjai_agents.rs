@@ -36,8 +36,9 @@ fn wait_until(what: &str, condition: impl Fn() -> bool) {
     assert!(tries.map(|()| condition()).any(|holds| holds), "{what} never happened");
 }
 
-fn signal(name: &str, process: impl ToString) {
-    let kill = format!("kill -s {name} {}", process.to_string());
+/// Twice at once, as wrappers pass a Ctrl-C on.
+fn interrupt(process: u32) {
+    let kill = format!("kill -s INT {process}; kill -s INT {process}");
     assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
 }
 
@@ -218,7 +219,7 @@ fn start_until_it_hangs(folder: &Path, options: &str) -> (Child, String) {
 fn ctrl_c_prints_the_result_so_far_and_the_match_resumes() {
     let (folder, options) = (folder_with_bot(), "--games 24 --mode 4p-red-single");
     let (child, arguments) = start_until_it_hangs(folder.path(), options);
-    signal("INT", child.id());
+    interrupt(child.id());
     let so_far = Run::from(child.wait_with_output().unwrap()).json(130);
     assert_eq!((&so_far["games"], &so_far["interrupted"]), (&json!(12), &json!(true)));
     assert_eq!(so_far["agents"][0]["faults"], 0);
