@@ -7,6 +7,8 @@ import subprocess
 import sys
 import threading
 import time
+import warnings
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -197,3 +199,12 @@ def test_the_command_seats_classes_from_files_and_modules(tmp_path):
         run = shiai(tmp_path, name, "random")
         assert (run.returncode, run.stdout) == (2, "")
         assert message in run.stderr
+
+
+def test_the_examples_in_the_manual():
+    manual = (Path(__file__).parents[2] / "docs/matches.md").read_text(encoding="utf-8")
+    blocks = [block.split("```")[0] for block in manual.split("```python\n")[1:]]
+    assert len(blocks) == 2
+    with warnings.catch_warnings(action="error"):
+        for block in blocks:
+            exec(block, {})

@@ -32,8 +32,8 @@ fn assert_plays_as_tsumogiri(report: &Value, options: &str) {
 }
 
 fn wait_until(what: &str, condition: impl Fn() -> bool) {
-    let tries = (0..3000).map(|_| sleep(Duration::from_millis(10)));
-    assert!(tries.map(|()| condition()).any(|holds| holds), "{what} never happened");
+    let mut tries = (0..3000).map(|_| sleep(Duration::from_millis(10)));
+    assert!(tries.any(|()| condition()), "{what} never happened");
 }
 
 /// Twice at once, as wrappers pass a Ctrl-C on.

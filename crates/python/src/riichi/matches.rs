@@ -69,7 +69,7 @@ fn play(py: Python<'_>, contest: Match, options: &Options) -> PyResult<Report> {
     thread::spawn(move || {
         let report = contest.run(|_| {});
         drop(contest);
-        done.send(report)
+        let _ = done.send(report);
     });
     let mut raised = Ok(());
     let report = loop {

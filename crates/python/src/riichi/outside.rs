@@ -170,7 +170,7 @@ impl Caller {
                     py.import("threading").and_then(|module| module.call_method0("get_ident"));
                 own.and_then(|own| own.extract()).unwrap_or_default()
             });
-            let next = |queue: &mut Receiver<_>| py.detach(move || (&*{ queue }).recv());
+            let next = |queue: &mut Receiver<_>| py.detach(move || queue.recv());
             while let Ok((calls, outcomes)) = next(&mut queue) {
                 let _ = calls
                     .into_iter()
