@@ -22,6 +22,8 @@ import init, { hand, mjai, replays } from "../generated/shiai_wasm.js";
  * @property {string} [dora] The indicators, written as tiles are.
  * @property {string} [ura]
  * @property {number} [kita]
+ * @property {number} [turn] Which of your turns it is, for the odds; 6 unless given.
+ * @property {string} [against] The discards of an opponent who declared riichi with the last of them.
  */
 
 /** @typedef {"east" | "south" | "west" | "north"} Wind */
@@ -44,6 +46,7 @@ import init, { hand, mjai, replays } from "../generated/shiai_wasm.js";
  * @property {string[]} useful The draws that lower the shanten of 13 tiles.
  * @property {number} live How many of those are left.
  * @property {{ tile: string, shanten: number, useful: string[], live: number }[]} discards Of 14 tiles, best first.
+ * @property {{ tile: string, win: number, value: number, deal_in: number, loss: number }[]} odds Of each discard.
  * @property {HandWin[]} wins The score of each wait.
  * @property {HandWin | null} score That of a complete hand, as a win on its last tile.
  */

@@ -21,16 +21,24 @@ await page.addInitScript(() => {
     );
   });
 });
-const loads = [];
-for (let i = 0; i < 9; i++) {
+const session = await page.context().newCDPSession(page);
+await session.send("Performance.enable", { timeDomain: "threadTicks" });
+/** The CPU time of the page's thread since it was loaded, which a busy machine does not inflate. */
+async function cpuTime() {
+  const { metrics } = await session.send("Performance.getMetrics");
+  return 1000 * metrics.find(({ name }) => name === "TaskDuration").value;
+}
+const [loads, loadsCpu] = [[], []];
+for (let i = 0; i < 5; i++) {
   await page.goto("about:blank");
   await page.goto(url);
   loads.push(await page.evaluate(() => window.ready));
+  loadsCpu.push(await cpuTime());
 }
-// Each step is taken at the start of a frame, and timed until that frame's layout and paint are done.
+// Each of the last 300 steps is taken at the start of a frame, and timed until that frame's layout and paint are done.
 const steps = await page.evaluate(async () => {
   const [viewer, times] = [document.querySelector("shiai-viewer"), []];
-  for (const { step } of viewer.replay.rounds.flatMap((round) => round.frames)) {
+  for (const { step } of viewer.replay.rounds.flatMap((round) => round.frames).slice(-300)) {
     await new Promise(requestAnimationFrame);
     const start = performance.now();
     viewer.show({ step });
@@ -39,8 +47,11 @@ const steps = await page.evaluate(async () => {
   }
   return times;
 });
+const stepCpu = ((await cpuTime()) - loadsCpu.at(-1)) / steps.length;
 await browser.close();
 
-console.log(`page: ${Math.round(statSync(new URL(url)).size / 1000)} kB, ${steps.length} steps`);
-console.log(`ready: ${quantile(loads, 0.5)} ms (median), ${loads[0].toFixed(1)} ms (first)`);
-console.log(`step: ${quantile(steps, 0.5)} ms (median), ${quantile(steps, 0.99)} ms (99th percentile)`);
+console.log(`page: ${Math.round(statSync(new URL(url)).size / 1000)} kB`);
+console.log(`ready: median ${quantile(loads, 0.5)} ms, or ${quantile(loadsCpu, 0.5)} ms of CPU time`);
+console.log(
+  `step: median ${quantile(steps, 0.5)} ms, 99% in ${quantile(steps, 0.99)} ms, mean ${stepCpu.toFixed(1)} ms of CPU time`,
+);

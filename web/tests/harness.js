@@ -70,8 +70,8 @@ export function pageOf(log, ...options) {
 
 export const launch = () => chromium.launch({ executablePath: CHROMIUM, args: ["--disable-gpu"] });
 
-/** Opens `url`. The test fails if the page logs an error or asks for anything from elsewhere. */
-export async function visit(t, browser, url, options = {}) {
+/** Opens `url`. The test fails if the page logs an error or asks for anything from elsewhere. A `chatty` page is another program's, and may log. */
+export async function visit(t, browser, url, { chatty, ...options } = {}) {
   const context = await browser.newContext({
     permissions: ["clipboard-read", "clipboard-write"],
     ...options,
@@ -86,7 +86,7 @@ export async function visit(t, browser, url, options = {}) {
   });
   page.on(
     "console",
-    (message) => ["error", "warning"].includes(message.type()) && faults.push(message.text()),
+    (message) => !chatty && ["error", "warning"].includes(message.type()) && faults.push(message.text()),
   );
   page.on("pageerror", (error) => faults.push(error.stack));
   t.after(async () => {

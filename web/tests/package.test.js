@@ -29,6 +29,7 @@ const HANDS = [
     { mode: "3p-red-half", kita: 2, tsumo: true },
     ["--mode", "3p-red-half", "--kita", "2", "--tsumo"],
   ],
+  ["123m456p2378s11z77z", { turn: 9, against: "9p1z8m" }, ["--turn", "9", "--against", "9p1z8m"]],
   ["1358m2479p369s127z", {}, []],
 ];
 

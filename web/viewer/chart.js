@@ -54,6 +54,10 @@ function plotOf(scene) {
 function roundLink(scene, round) {
   const { step } = round.frames[0];
   const wins = round.frames.flatMap(({ outcome }) => (outcome?.kind === "win" ? [outcome] : []));
+  const { rounds } = scene.replay;
+  // A long game has no room to name a round again each time that it is repeated.
+  const repeat = rounds.length > 12 && rounds[rounds.indexOf(round) - 1]?.dealer === round.dealer;
+  const name = !repeat && scene.words.wind(round.wind) + (round.dealer + 1);
   const winners = wins.map((win) => `${scene.name(win.seat)} ${grouped(win.points)}`);
   return h(
     "button",
@@ -63,13 +67,7 @@ function roundLink(scene, round) {
       title: [scene.title(round), ...winners].join("\n"),
       onclick: () => scene.show({ step }),
     },
-    h(
-      "span",
-      {},
-      scene.words.wind(round.wind),
-      round.dealer + 1,
-      round.honba > 0 && h("sup", {}, round.honba),
-    ),
+    h("span", {}, name, round.honba > 0 && h("sup", {}, round.honba)),
     h(
       "span.winners",
       {},

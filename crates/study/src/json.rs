@@ -3,11 +3,11 @@
 use serde_json::{Value, json};
 use shiai_riichi::{KindSet, NoWin, Points, Score, Tile};
 
-use crate::Study;
+use crate::{DiscardOdds, Study};
 
 impl Study<'_> {
-    /// The whole report.
-    pub fn json(&self) -> Value {
+    /// The whole report, with the result of [`odds`](Self::odds).
+    pub fn json(&self, odds: &[DiscardOdds]) -> Value {
         let names =
             |kinds: KindSet| kinds.into_iter().map(|kind| kind.to_string()).collect::<Vec<_>>();
         let win = |(tile, score): &(Tile, Result<Score, NoWin>)| {
@@ -30,6 +30,9 @@ impl Study<'_> {
         let (useful, live) = (names(prospect.useful), self.live(prospect.useful));
         json!({"tile": kind.to_string(), "shanten": prospect.shanten, "useful": useful, "live": live})
     });
+        let odds = odds.iter().map(|odds| {
+            json!({"tile": odds.tile.to_string(), "win": odds.win, "value": odds.value.round(), "deal_in": odds.deal_in, "loss": odds.loss.round()})
+        });
         let (useful, wins) = (self.useful().unwrap_or_default(), self.wins());
         json!({
             "hand": self.holding.to_string(),
@@ -40,6 +43,7 @@ impl Study<'_> {
             "discards": discards.collect::<Vec<_>>(),
             "wins": wins.iter().map(win).collect::<Vec<_>>(),
             "score": wins.first().filter(|_| self.shanten() < 0).map(win),
+            "odds": odds.collect::<Vec<_>>(),
         })
     }
 }

@@ -5,7 +5,7 @@
 //! use shiai_study::Study;
 //!
 //! let study = Study::new("123m456p23789s11z".parse()?, Situation::default(), Rules::default())?;
-//! assert_eq!(study.json()["waits"], serde_json::json!(["1s", "4s"]));
+//! assert_eq!(study.json(&[])["waits"], serde_json::json!(["1s", "4s"]));
 //! # Ok::<(), anyhow::Error>(())
 //! ```
 

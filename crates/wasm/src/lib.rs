@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use shiai_logs::{Record, decode, parse, replay};
 use shiai_riichi::{Declared, Preset, Situation, Wind, choose, parse_tiles};
-use shiai_study::Study;
+use shiai_study::{Setting, Study};
 use shiai_viewer::Replay;
 use wasm_bindgen::prelude::{JsError, wasm_bindgen};
 
@@ -24,6 +24,8 @@ struct HandOptions {
     dora: String,
     ura: String,
     kita: u8,
+    turn: Option<usize>,
+    against: String,
 }
 
 /// The JSON of `shiai hand`, for options in JSON.
@@ -52,8 +54,11 @@ pub fn hand(tiles: &str, options: &str) -> Result<String, JsError> {
         ura: &parse_tiles(&options.ura)?,
     };
     let rules = options.rule.as_deref().unwrap_or("tenhou").parse::<Preset>()?.rules(options.mode);
-    let study = Study::new(tiles.parse()?, situation, rules);
-    Ok(study.map_err(|error| JsError::new(&error.to_string()))?.json().to_string())
+    let setting =
+        Setting { turn: options.turn.unwrap_or(6), riichi_river: &parse_tiles(&options.against)? };
+    let report = Study::new(tiles.parse()?, situation, rules)
+        .and_then(|study| Ok(study.json(&study.odds(setting)?)));
+    Ok(report.map_err(|error| JsError::new(&error.to_string()))?.to_string())
 }
 
 /// The games of a log as MJAI lines. Damage is an error.

@@ -241,6 +241,18 @@ impl RiichiEnv {
         events.iter().map(|event| event_dict(py, event, Json::for_log(event, &header))).collect()
     }
 
+    /// The game so far, as a `shiai.riichi.visualizer.GameViewer`.
+    fn get_viewer<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        let (header, events) = (self.0.header(), self.0.events().to_vec(0));
+        let replay = super::viewer::Replay::of(shiai_logs::Game {
+            header,
+            events,
+            decisions: Vec::new(),
+            error: None,
+        })?;
+        py.import("shiai.riichi.visualizer")?.call_method1("GameViewer", (replay,))
+    }
+
     /// An exact copy, with the same walls to come.
     #[pyo3(name = "clone")]
     fn copy(&self) -> RiichiEnv {

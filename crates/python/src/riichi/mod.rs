@@ -16,6 +16,7 @@ mod outside;
 mod rule;
 mod score;
 mod tiles;
+mod viewer;
 mod yaku;
 
 use pyo3::prelude::*;
@@ -31,6 +32,7 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<rule::GameRule>()?;
     module.add_function(wrap_pyfunction!(matches::run_match, module)?)?;
     shiai_agents::provide_python(outside::load);
+    module.add_class::<viewer::Replay>()?;
     batch::register(module)?;
     hand::register(module)?;
     score::register(module)?;

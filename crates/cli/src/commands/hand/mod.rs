@@ -3,7 +3,6 @@
 mod report;
 
 use anyhow::Result;
-use serde_json::json;
 use shiai_riichi::{Declared, Holding, Situation, Tile, UnknownName, Wind, choose, parse_tiles};
 use shiai_study::{Setting, Study};
 
@@ -118,12 +117,7 @@ pub fn run(args: Args) -> Result<Verdict> {
     let odds =
         study.odds(Setting { turn: args.turn, riichi_river: &args.against }).map_err(usage)?;
     if args.json {
-        let odds = odds.iter().map(|odds| {
-            json!({"tile": odds.tile.to_string(), "win": odds.win, "value": odds.value.round(), "deal_in": odds.deal_in, "loss": odds.loss.round()})
-        });
-        let mut report = study.json();
-        report["odds"] = odds.collect();
-        print(report)?;
+        print(study.json(&odds))?;
     } else {
         print(report::text(&study, &odds))?;
     }
