@@ -45,21 +45,48 @@ export function svg(tag, props, ...children) {
   return filled(document.createElementNS("http://www.w3.org/2000/svg", tag), props, children);
 }
 
+/**
+ * Sets the attributes that differ. Setting one to its own value can restyle all that is inside.
+ * @param {Element} node
+ * @param {Record<string, string>} attributes
+ */
+export function update(node, attributes) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (node.getAttribute(name) !== value) node.setAttribute(name, value);
+  }
+}
+
 /** @type {WeakMap<Element, unknown[]>} */
 const painted = new WeakMap();
 
 /**
- * Fills `node` anew, unless it was last filled for the same `key`. Returns whether it did.
+ * Fills `node` anew, unless it was last filled for the same `key`.
  * @param {HTMLElement} node
  * @param {unknown[]} key
  * @param {() => (Child | Child[])[]} build
  */
 export function paint(node, key, build) {
-  if (painted.get(node)?.every((part, i) => part === key[i])) return false;
+  if (painted.get(node)?.every((part, i) => part === key[i])) return;
   painted.set(node, key);
-  node.replaceChildren();
-  filled(node, {}, build());
-  return true;
+  patch(node, h("div", {}, ...build()));
+}
+
+/**
+ * Gives `node` the children of `fresh`. Those that are alike stay, and so need no styling or
+ * layout. A button never stays, because its listener may differ.
+ * @param {Node} node
+ * @param {Node} fresh
+ */
+function patch(node, fresh) {
+  const olds = [...node.childNodes];
+  const news = [...fresh.childNodes];
+  news.forEach((child, i) => {
+    const old = olds[i];
+    if (!old) node.appendChild(child);
+    else if (old.nodeName !== "BUTTON" && old.cloneNode().isEqualNode(child.cloneNode())) patch(old, child);
+    else old.replaceWith(child);
+  });
+  for (const old of olds.slice(news.length)) old.remove();
 }
 
 /**

@@ -3,7 +3,7 @@
 import { STYLE } from "./assets.js";
 import { Chart } from "./chart.js";
 import { Controls } from "./controls.js";
-import { h } from "./dom.js";
+import { h, update } from "./dom.js";
 import { pressKey, turnWheel } from "./input.js";
 import { KeyEvents, ReviewCard } from "./key-events.js";
 import { loadReplay, REPLAY_VERSION } from "./load.js";
@@ -210,8 +210,7 @@ export class ShiaiViewer extends HTMLElement {
   #draw() {
     const [player, { lang, theme }] = [this.#player, this.view];
     const words = WORDS[lang];
-    Object.assign(this.#frame, { lang, ariaLabel: words.viewer });
-    this.#frame.dataset.theme = theme;
+    update(this.#frame, { lang, "aria-label": words.viewer, "data-theme": theme });
     this.#games?.setAttribute("aria-label", words.game);
     this.#problem.querySelector("b")?.replaceChildren(player ? words.damaged : words.unreadable);
     this.#main.hidden = !player;

@@ -1,6 +1,6 @@
 // The table: each seat's hand, river and name plate, and the box in the middle.
 
-import { h, paint } from "./dom.js";
+import { h, paint, update } from "./dom.js";
 import { outcomePanel } from "./outcome.js";
 import { doraMark, laidTile, meldRow, tile } from "./tiles.js";
 import { grouped, percent } from "./words.js";
@@ -42,7 +42,7 @@ export class Table {
       const active = frame.turn === seat && !frame.outcome;
       const key = [state, words, view.hands, view.odds, frame.dora.length, active && frame];
       for (const node of [parts.node, parts.plate]) {
-        node.dataset.seat = String(seat);
+        update(node, { "data-seat": String(seat) });
         node.classList.toggle("active", active);
       }
       parts.hand.ariaLabel = `${words.hand}: ${scene.name(seat)}`;

@@ -6,22 +6,15 @@ import { h } from "./dom.js";
 /** @import { Words } from "./words.js" */
 /** @typedef {Partial<Record<"tsumogiri" | "called" | "dora" | "dealsIn" | "preferred" | "last", boolean>>} Marks */
 
-/** A face's column and row in the sprite. @param {Face} face */
-function cell(face) {
-  const suit = "mps".indexOf(face[1]);
-  return suit < 0 ? ["ESWNPFC".indexOf(face) + 1, 3] : [face[2] ? 0 : face[0], suit];
-}
-
 /**
  * @param {Face} face
  * @param {Words} words
  * @param {Marks} marks
  */
 export function tile(face, words, marks = {}) {
-  const [x, y] = cell(face);
   const on = /** @type {(keyof Marks)[]} */ (Object.keys(marks)).filter((mark) => marks[mark]);
   const label = [words.tile(face), ...on.filter((mark) => mark !== "last").map((mark) => words[mark])];
-  const props = { role: "img", "aria-label": label.join(", "), "data-face": face, "--x": x, "--y": y };
+  const props = { role: "img", "aria-label": label.join(", "), "data-face": face };
   return h(["span.tile", ...on].join("."), props);
 }
 
