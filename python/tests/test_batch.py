@@ -1,6 +1,7 @@
 import copy
 import multiprocessing
 import pickle
+import signal
 import subprocess
 import sys
 
@@ -162,3 +163,19 @@ for _ in range(20):
 print((size() - before) // 4000)
 """
     assert 3000 < int(subprocess.check_output([sys.executable, "-c", code])) < 16_000
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs an interval timer")
+def test_ctrl_c_interrupts_a_long_step_and_changes_no_game():
+    env = BatchEnv(1200, seed=1, threads=1, opponents=[None, "sensei", "sensei", "sensei"])
+    before = env.clone()
+    handler = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
+    try:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0.005)
+        with pytest.raises(KeyboardInterrupt):
+            env.step(np.full(1200, 37))
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.signal(signal.SIGVTALRM, handler)
+    assert env == before
+    assert env.reset() == before.reset()

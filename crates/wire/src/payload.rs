@@ -56,6 +56,8 @@ struct Extension {
     /// A [`Snapshot`] in postcard's format and base64.
     #[serde(default)]
     view: String,
+    #[serde(skip)]
+    snapshot: Option<Snapshot>,
 }
 
 /// Text that is not a payload.
@@ -86,8 +88,10 @@ impl Payload {
 
     /// What a seat sees, with its `events` since its last decision.
     pub fn of(view: &View, events: Vec<String>) -> Payload {
+        let snapshot = Some(view.snapshot());
         let stored = postcard::to_stdvec(&view.snapshot()).expect("a snapshot has a known size");
-        let shiai = Some(Extension { version: Payload::VERSION, view: BASE64.encode(stored) });
+        let shiai =
+            Some(Extension { version: Payload::VERSION, view: BASE64.encode(stored), snapshot });
         Payload { shiai, ..Payload::plain(view, events) }
     }
 
@@ -134,7 +138,9 @@ impl Payload {
 
     /// The text that goes on the wire.
     pub fn to_base64(&self) -> String {
-        BASE64.encode(serde_json::to_vec(self).expect("a payload is valid JSON"))
+        let mut json = Vec::with_capacity(4096);
+        serde_json::to_writer(&mut json, self).expect("a payload is valid JSON");
+        BASE64.encode(json)
     }
 
     /// Reads a payload of shiai's or RiichiEnv's, for three or four players.
@@ -145,10 +151,11 @@ impl Payload {
         let mut payload: Payload = serde_json::from_slice(&BASE64.decode(text.trim())?)?;
         payload.check_seats()?;
         payload.shiai.take_if(|extension| extension.version != Payload::VERSION);
-        let snapshot = payload.snapshot();
-        if snapshot.is_none() && payload.shiai.is_some() {
-            return Err(BadPayload::Extension);
+        if let Some(Extension { view, snapshot, .. }) = &mut payload.shiai {
+            let read = BASE64.decode(view).ok().and_then(|bytes| postcard::from_bytes(&bytes).ok());
+            *snapshot = Some(read.ok_or(BadPayload::Extension)?);
         }
+        let snapshot = payload.snapshot();
         let drawn = payload.drawn_tile.filter(|_| !payload.forced_tedashi);
         for choice in &mut payload.legal_actions {
             choice.consume_tiles.sort_unstable();
@@ -179,6 +186,6 @@ impl Payload {
 
     /// All that the seat knows, if shiai wrote the payload.
     pub fn snapshot(&self) -> Option<Snapshot> {
-        postcard::from_bytes(&BASE64.decode(&self.shiai.as_ref()?.view).ok()?).ok()
+        self.shiai.as_ref()?.snapshot
     }
 }

@@ -5,7 +5,7 @@
 //! use shiai_riichi::Action;
 //!
 //! let config = Config::default();
-//! let mut batch = Batch::new(config, 8, 1, None)?;
+//! let mut batch = Batch::new(config, 8, 1, None, || false)?;
 //! let (mut features, mut mask) = (vec![0; 8 * config.encoder.size()], vec![false; 8 * Action::COUNT]);
 //! let (mut seat, mut reward, mut done) = ([0; 8], [0.0; 8 * 4], [false; 8]);
 //! let outputs =
@@ -64,6 +64,22 @@ pub struct Config {
     pub rotate: bool,
 }
 
+impl Config {
+    /// How many games are worth waking a thread for: those that take about 50 µs, or a few.
+    fn pace(&self) -> usize {
+        let has = |kind| self.bots.0.contains(&Some(kind));
+        match (has(BotKind::Sensei) || self.encoder != Encoder::Planes, has(BotKind::Greedy)) {
+            (true, _) => 2,
+            (false, true) => 32,
+            (false, false) => 128,
+        }
+    }
+}
+
+/// How many [paces](Config::pace) a thread goes before the caller may interrupt. A batch with more
+/// games than that is copied as it is played, so that an interrupted call changes nothing.
+const WAVE: usize = 256;
+
 /// Where a call writes, with a row for each game. Every value is overwritten.
 #[derive(Debug)]
 pub struct Outputs<'a> {
@@ -95,6 +111,8 @@ pub enum BadBatch {
     Id { game: usize, id: i64 },
     #[error("game {game}: {cause}")]
     Illegal { game: usize, cause: IllegalAction },
+    #[error("the call was interrupted")]
+    Interrupted,
     #[error("the saved games are not those of this batch")]
     Progress,
 }
@@ -111,6 +129,7 @@ pub struct Batch {
     /// Apart from the games, so that checking every action reads little memory.
     legal: Vec<ActionSet>,
     threads: usize,
+    interrupted: fn() -> bool,
     /// With the process that started it: a forked child has none of its threads.
     pool: Option<(u32, Arc<rayon::ThreadPool>)>,
 }
@@ -129,12 +148,14 @@ impl Batch {
     /// The most threads.
     pub const MAX_THREADS: usize = 1024;
 
-    /// Deals `games` games, to be played on `threads` threads, or one for each core.
+    /// Deals `games` games, to be played on `threads` threads, or one for each core. A long call
+    /// asks `interrupted` several times a second, on the caller's thread, and gives up if it says so.
     pub fn new(
         config: Config,
         games: usize,
         seed: u64,
         threads: Option<usize>,
+        interrupted: fn() -> bool,
     ) -> Result<Batch, BadBatch> {
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
         let threads = threads.unwrap_or_else(|| cores().min(Batch::MAX_THREADS));
@@ -145,11 +166,15 @@ impl Batch {
         } else if config.bots.of(config.rules.players()).iter().all(Option::is_some) {
             return Err(BadBatch::NoSeat);
         }
-        let games: Vec<Game> = (0..games)
-            .map(|index| Game::new(&config, index, derive_seed(seed, index as u64), 0))
-            .collect();
+        let (size, mut games) = (games, Vec::with_capacity(games));
+        for index in 0..size {
+            if (index + 1).is_multiple_of(config.pace() * WAVE) && interrupted() {
+                return Err(BadBatch::Interrupted);
+            }
+            games.push(Game::new(&config, index, derive_seed(seed, index as u64), 0));
+        }
         let legal = games.iter().map(|game| game.view().legal()).collect();
-        Ok(Batch { config, seed, fresh: true, games, legal, threads, pool: None })
+        Ok(Batch { config, seed, fresh: true, games, legal, threads, interrupted, pool: None })
     }
 
     /// What the games have in common.
@@ -173,9 +198,8 @@ impl Batch {
     /// # Panics
     ///
     /// If an output does not have a row for each game.
-    pub fn reset(&mut self, seed: Option<u64>, outputs: Outputs) {
-        let fresh = std::mem::take(&mut self.fresh);
-        self.seed = seed.unwrap_or(self.seed);
+    pub fn reset(&mut self, seed: Option<u64>, outputs: Outputs) -> Result<(), BadBatch> {
+        let fresh = self.fresh;
         self.each(outputs, |config, index, game, _| {
             match seed {
                 Some(seed) => *game = Game::new(config, index, derive_seed(seed, index as u64), 0),
@@ -183,7 +207,9 @@ impl Batch {
                 None => game.restart(config),
             }
             false
-        });
+        })?;
+        self.seed = seed.unwrap_or(self.seed);
+        Ok(())
     }
 
     /// Takes one action id for each game, and plays on to the caller's next decision in it.
@@ -205,11 +231,9 @@ impl Batch {
                     .map_err(|cause| BadBatch::Illegal { game, cause })?;
             }
         }
-        self.fresh = false;
         self.each(outputs, |config, index, game, reward| {
             game.step(config, action(index).expect("the id was checked"), reward)
-        });
-        Ok(())
+        })
     }
 
     /// Lets `advance` play in each game and add to its rewards, and writes where the game then stands.
@@ -217,7 +241,7 @@ impl Batch {
         &mut self,
         outputs: Outputs,
         advance: impl Fn(&Config, usize, &mut Game, &mut [f32]) -> bool + Sync,
-    ) {
+    ) -> Result<(), BadBatch> {
         let (config, games) = (self.config, self.size());
         let (size, players) = (config.encoder.size(), config.rules.players().count());
         let Outputs { features, mask: masks, seat, reward, done } = outputs;
@@ -225,8 +249,10 @@ impl Batch {
         assert_eq!(lengths, [size, Action::COUNT, 1, players, 1].map(|row| row * games));
         reward.fill(0.0);
 
-        let share = self.share();
-        let pool = if share < games { self.pool() } else { None };
+        let share = games.div_ceil(8 * self.threads).clamp(config.pace(), 4 * config.pace());
+        let pool = if share < games && self.threads > 1 { self.pool() } else { None };
+        let wave = self.threads * config.pace() * WAVE;
+        let mut before = Vec::new();
         let mut parts = (self.games.chunks_mut(share).zip(self.legal.chunks_mut(share)))
             .zip(features.chunks_mut(share * size).zip(masks.chunks_mut(share * Action::COUNT)))
             .zip(
@@ -253,24 +279,26 @@ impl Batch {
                 config.encoder.encode(&view, &mut out.features[row * size..][..size]);
             }
         };
-        match pool {
-            Some(pool) => pool.install(|| parts.collect::<Vec<_>>().into_par_iter().for_each(run)),
-            None => parts.by_ref().for_each(run),
+        for start in (0..games).step_by(wave.next_multiple_of(share)) {
+            if start > 0 && (self.interrupted)() {
+                drop(parts);
+                self.games.splice(..before.len(), before);
+                self.legal = self.games.iter().map(|game| game.view().legal()).collect();
+                return Err(BadBatch::Interrupted);
+            }
+            let parts = parts.by_ref().take(wave.div_ceil(share));
+            let parts = parts
+                .inspect(|part| before.extend(part.1.iter().filter(|_| games > wave).cloned()));
+            match &pool {
+                Some(pool) => {
+                    let parts: Vec<_> = parts.collect();
+                    pool.install(|| parts.into_par_iter().for_each(run));
+                }
+                None => parts.for_each(run),
+            }
         }
-    }
-
-    /// How many games a thread takes at a time: enough to be worth waking it for.
-    fn share(&self) -> usize {
-        let quick = |bot: &Option<BotKind>| {
-            matches!(bot, None | Some(BotKind::Random | BotKind::Tsumogiri))
-        };
-        let cheap = self.config.encoder == Encoder::Planes && self.config.bots.0.iter().all(quick);
-        let least = if cheap { 128 } else { 16 };
-        if self.threads == 1 {
-            self.size()
-        } else {
-            self.size().div_ceil(8 * self.threads).max(least)
-        }
+        self.fresh = false;
+        Ok(())
     }
 
     /// `None` if the system gives no threads, and the caller's must do.

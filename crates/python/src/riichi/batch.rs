@@ -131,6 +131,21 @@ fn bots(names: [Option<String>; 4]) -> PyResult<PerSeat<Option<BotKind>>> {
     Ok(PerSeat([a?, b?, c?, d?]))
 }
 
+/// Lets Python handle its signals. What a handler raises is left pending, for [`refusal`].
+fn interrupted() -> bool {
+    Python::attach(|py| py.check_signals().map_err(|error| error.restore(py)).is_err())
+}
+
+fn refusal(py: Python<'_>, error: BadBatch) -> PyErr {
+    match error {
+        BadBatch::Interrupted => PyErr::fetch(py),
+        BadBatch::Id { .. } | BadBatch::Illegal { .. } => {
+            IllegalActionError::new_err(error.to_string())
+        }
+        _ => value_error(error),
+    }
+}
+
 impl BatchEnv {
     fn fresh<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, BatchStep>> {
         static EMPTY: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
@@ -170,12 +185,7 @@ impl BatchEnv {
             reward: reward.as_slice_mut()?,
             done: done.as_slice_mut()?,
         };
-        py.detach(|| work(&mut self.batch, outputs)).map_err(|error| match error {
-            BadBatch::Id { .. } | BadBatch::Illegal { .. } => {
-                IllegalActionError::new_err(error.to_string())
-            }
-            _ => value_error(error),
-        })?;
+        py.detach(|| work(&mut self.batch, outputs)).map_err(|error| refusal(py, error))?;
         Ok(out)
     }
 }
@@ -221,8 +231,9 @@ impl BatchEnv {
         let threads = threads
             .map(|threads| bounded("threads", threads, 1..=Batch::MAX_THREADS as i64))
             .transpose()?;
-        let batch = py.detach(|| Batch::new(config, n, Seed::or_random(seed), threads));
-        Ok(BatchEnv { batch: batch.map_err(value_error)?, threads })
+        let batch =
+            py.detach(|| Batch::new(config, n, Seed::or_random(seed), threads, interrupted));
+        Ok(BatchEnv { batch: batch.map_err(|error| refusal(py, error))?, threads })
     }
 
     /// Starts every game. A `seed` gives the same games as it does in the constructor. Without one,
@@ -234,10 +245,7 @@ impl BatchEnv {
         seed: Option<Seed>,
         out: Option<Bound<'py, BatchStep>>,
     ) -> PyResult<Bound<'py, BatchStep>> {
-        self.run(py, out, |batch, outputs| {
-            batch.reset(seed.map(|seed| seed.0), outputs);
-            Ok(())
-        })
+        self.run(py, out, |batch, outputs| batch.reset(seed.map(|seed| seed.0), outputs))
     }
 
     /// Takes an action id for each game, and plays on to your next decision in it. The arrays are
@@ -309,13 +317,14 @@ impl BatchEnv {
     }
 
     #[staticmethod]
-    fn _restore(state: &[u8]) -> PyResult<BatchEnv> {
+    fn _restore(py: Python<'_>, state: &[u8]) -> PyResult<BatchEnv> {
         let State { rules, encoder: id, reward, bots: names, rotate, size, threads, progress } =
             restored(state)?;
         rules.check().map_err(value_error)?;
         let (encoder, reward) = (encoder(&id)?, reward.parse().map_err(value_error)?);
         let config = Config { rules, encoder, reward, bots: bots(names)?, rotate };
-        let mut batch = Batch::new(config, size, 0, threads).map_err(value_error)?;
+        let mut batch = Batch::new(config, size, 0, threads, interrupted)
+            .map_err(|error| refusal(py, error))?;
         batch.resume(&progress).map_err(value_error)?;
         Ok(BatchEnv { batch, threads })
     }
