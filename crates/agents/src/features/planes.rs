@@ -42,6 +42,10 @@ const YES: u8 = 255;
 /// What each copy of a tile adds to a plane that counts them.
 const COPY: u8 = 63;
 
+/// Useful tiles are given up to this shanten. Further out most discards keep it and most draws
+/// lower it, and weighing them all would take a third of the encoder's time.
+const NEAR: i8 = 2;
+
 /// The name of each plane, in order: `hand_1`, ..., `self.river_1`, ..., `previous.rank`.
 pub fn names() -> impl Iterator<Item = String> {
     let of_seat = |seat| PER_SEAT.iter().map(move |name| format!("{seat}.{name}"));
@@ -77,34 +81,34 @@ fn hand(view: &View, planes: &mut [Plane; COMMON.len()]) {
     let (private, players) = (view.private(), view.public().players());
     let tiles = private.tiles();
     for copies in 0..4 {
-        planes[HAND_1 + copies] = flags(tiles.at_least(copies + 1));
+        flags(&mut planes[HAND_1 + copies], tiles.at_least(copies + 1));
     }
-    planes[HAND_RED] = flags(tiles.reds());
+    flags(&mut planes[HAND_RED], tiles.reds());
     if let Some(drawn) = private.drawn() {
         planes[DRAWN][drawn.kind().index()] = if drawn.is_red() { YES } else { 128 };
     }
     let (discardable, unseen) = (view.discardable(), view.unseen());
-    planes[DISCARDABLE] = flags(discardable);
-    planes[UNSEEN] = counts(&unseen);
+    flags(&mut planes[DISCARDABLE], discardable);
+    counts(&mut planes[UNSEEN], &unseen);
 
-    let (shanten, useful) = if discardable.is_empty() && private.drawn().is_none() {
-        let prospect = tiles.prospect(players);
-        (prospect.shanten, prospect.useful)
-    } else {
-        let efficiency = Efficiency::new(&tiles, players);
-        let best = efficiency.best_discards() & discardable;
-        planes[KEEPS_SHANTEN] = flags(best);
-        let mut useful = KindSet::EMPTY;
-        for kind in best {
-            let after = efficiency.after(kind).useful;
-            planes[ACCEPTANCE][kind.index()] = scaled(unseen.count_in(after), 3);
-            useful |= after;
+    let (shanten, mut useful) = (tiles.shanten(players), KindSet::EMPTY);
+    if !discardable.is_empty() {
+        let best = tiles.best_discards(players) & discardable;
+        flags(&mut planes[KEEPS_SHANTEN], best);
+        if shanten <= NEAR {
+            let efficiency = Efficiency::new(&tiles, players);
+            for kind in best {
+                let after = efficiency.after(kind).useful;
+                planes[ACCEPTANCE][kind.index()] = scaled(unseen.count_in(after), 3);
+                useful |= after;
+            }
         }
-        (tiles.shanten(players), useful)
-    };
+    } else if shanten <= NEAR && private.drawn().is_none() {
+        useful = tiles.prospect(players).useful;
+    }
     planes[SHANTEN].fill(scaled((shanten + 1) as usize, 36));
-    planes[USEFUL] = flags(useful);
-    planes[WAITS] = flags(useful.when(shanten <= 0));
+    flags(&mut planes[USEFUL], useful);
+    flags(&mut planes[WAITS], useful.when(shanten <= 0));
     planes[FURITEN].fill(YES * u8::from(view.is_furiten()));
 }
 
@@ -120,7 +124,7 @@ fn table(view: &View, slots: [usize; 4], planes: &mut [Plane; COMMON.len()]) {
     for indicator in public.indicators() {
         planes[DORA][indicator.indicates(players).index()] += COPY;
     }
-    planes[SEEN] = counts(public.seen());
+    counts(&mut planes[SEEN], public.seen());
     planes[TILES_LEFT].fill(scaled(public.tiles_left(), 3));
     planes[ROUND_WIND][position.round.wind.kind().index()] = YES;
     let scheduled = match public.rules().mode.length {
@@ -138,16 +142,17 @@ fn table(view: &View, slots: [usize; 4], planes: &mut [Plane; COMMON.len()]) {
 /// and its marks in the nth highest bit of the planes for marks.
 #[inline]
 fn rivers(public: &Public, slots: [usize; 4], seats: &mut [[Plane; PER_SEAT.len()]; 4]) {
-    let mut newer = [[0u8; Kind::COUNT]; 4];
-    for (age, made) in public.moves().iter().rev().enumerate() {
+    let (mut newer, mut value) = ([[0u8; Kind::COUNT]; 4], 1u8);
+    for made in public.moves().iter().rev() {
+        value = value.wrapping_sub(2);
         if !made.is_discard() {
             continue;
         }
         let (slot, kind) = (slots[made.seat().index()] & 3, made.tile().kind().index());
         let (planes, copy) = (&mut seats[slot], newer[slot][kind] & 3);
-        newer[slot][kind] += 1;
+        newer[slot][kind] = copy + 1;
         let mark = |marked: bool| u8::from(marked) << 7 >> copy;
-        planes[RIVER_1 + usize::from(copy)][kind] = 255 - 2 * age as u8;
+        planes[RIVER_1 + usize::from(copy)][kind] = value;
         planes[TSUMOGIRI][kind] |= mark(made.is_tsumogiri());
         planes[CALLED][kind] |= mark(made.is_called());
         if made.is_riichi() | made.tile().is_red() {
@@ -164,7 +169,7 @@ fn others(public: &Public, slots: [usize; 4], seats: &mut [[Plane; PER_SEAT.len(
     let ranks = position.ranks(players);
     for seat in players.seats() {
         let planes = &mut seats[slots[seat.index()]];
-        planes[SAFE] = flags(public.safe_against(seat));
+        flags(&mut planes[SAFE], public.safe_against(seat));
         planes[DECLARED][Kind::NORTH.index()] = COPY * public.kita(seat);
         for meld in public.melds(seat) {
             let lowest = meld.lowest().index();
@@ -210,19 +215,22 @@ fn spread(kinds: KindSet) -> [u64; 5] {
     std::array::from_fn(|word| BYTES[(bits >> (8 * word)) as usize & 255])
 }
 
-#[inline]
-fn plane(words: [u64; 5], step: u8) -> Plane {
-    let bytes = words.map(|word| (word * u64::from(step)).to_le_bytes());
-    *bytes.as_flattened().first_chunk().expect("five words hold a plane")
+/// Writes word by word: building the plane first would stall on reading it back.
+#[inline(always)]
+fn write(plane: &mut Plane, words: [u64; 5], step: u8) {
+    for (bytes, word) in plane.chunks_mut(8).zip(words) {
+        bytes.copy_from_slice(&(word * u64::from(step)).to_le_bytes()[..bytes.len()]);
+    }
 }
 
-#[inline]
-fn flags(kinds: KindSet) -> Plane {
-    plane(spread(kinds), YES)
+#[inline(always)]
+fn flags(plane: &mut Plane, kinds: KindSet) {
+    write(plane, spread(kinds), YES);
 }
 
-#[inline]
-fn counts(tiles: &Hand) -> Plane {
-    let [a, b, c, d] = [1, 2, 3, 4].map(|copies| spread(tiles.at_least(copies)));
-    plane(std::array::from_fn(|word| a[word] + b[word] + c[word] + d[word]), COPY)
+#[inline(always)]
+fn counts(plane: &mut Plane, tiles: &Hand) {
+    let of = |copies| spread(tiles.at_least(copies));
+    let (a, b, c, d) = (of(1), of(2), of(3), of(4));
+    write(plane, std::array::from_fn(|word| a[word] + b[word] + c[word] + d[word]), COPY);
 }

@@ -51,6 +51,7 @@ fn common(name: &str, view: &View) -> [usize; Kind::COUNT] {
     let keeps =
         |kind| view.discardable().contains(kind) && after(kind).shanten(players) == shanten.max(0);
     let all_useful = match (name, tiles.len() % 3) {
+        _ if shanten > 2 => KindSet::EMPTY,
         ("useful" | "waits", 1) => useful(&tiles, view),
         ("useful" | "waits", _) => (KindSet::ALL.into_iter().filter(|&kind| keeps(kind)))
             .flat_map(|kind| useful(&after(kind), view))
@@ -72,7 +73,9 @@ fn common(name: &str, view: &View) -> [usize; Kind::COUNT] {
             ),
             "shanten" => 36 * (shanten + 1) as usize,
             "keeps_shanten" => flag(keeps(kind)),
-            "acceptance" if keeps(kind) => 3 * view.unseen().count_in(useful(&after(kind), view)),
+            "acceptance" if keeps(kind) && shanten <= 2 => {
+                3 * view.unseen().count_in(useful(&after(kind), view))
+            }
             "acceptance" => 0,
             "useful" => flag(all_useful.contains(kind)),
             "waits" => flag(all_useful.contains(kind) && shanten <= 0),

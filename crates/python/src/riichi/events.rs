@@ -1,12 +1,13 @@
-//! The events that an observation holds.
+//! MJAI in Python's terms: the events that an observation holds, and a bot's replies.
 
+use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyList, PyString};
+use pyo3::types::{PyDict, PyList, PyString};
 use pythonize::pythonize;
 use shiai_logs::mjai::Json;
 use shiai_riichi::{Event, Players, Seat, Tile};
-use shiai_wire::Journal;
+use shiai_wire::{Journal, Reply};
 
 use crate::errors::value_error;
 
@@ -23,15 +24,19 @@ const COMMON: usize = 3 * Tile::COUNT + 1;
 static SHARED: [[PyOnceLock<Py<PyString>>; COMMON]; 4] =
     [const { [const { PyOnceLock::new() }; COMMON] }; 4];
 
+fn text(event: &Event, players: Players, seat: Seat) -> String {
+    let mut json = Vec::with_capacity(128);
+    Json::for_seat(event, players, seat).write(&mut json);
+    String::from_utf8(json).expect("JSON is UTF-8")
+}
+
 impl News {
     /// Each event as the seat sees it, in JSON.
     pub fn lines(&self, players: Players, seat: Seat) -> Vec<String> {
         match self {
-            News::Log(log, from) => log
-                .to_vec(*from)
-                .iter()
-                .map(|event| Json::for_seat(event, players, seat).to_string())
-                .collect(),
+            News::Log(log, from) => {
+                log.to_vec(*from).iter().map(|event| text(event, players, seat)).collect()
+            }
             News::Text(lines) => lines.clone(),
         }
     }
@@ -44,7 +49,7 @@ impl News {
         viewer: Seat,
     ) -> PyResult<Bound<'py, PyList>> {
         let line = |event: &Event| {
-            let make = || PyString::new(py, &Json::for_seat(event, players, viewer).to_string());
+            let make = || PyString::new(py, &text(event, players, viewer));
             let (seat, place) = match *event {
                 Event::Draw { seat, tile: Some(tile) } if seat == viewer => {
                     (seat, 3 * tile.index())
@@ -71,4 +76,26 @@ pub fn event_dict<'py>(py: Python<'py>, event: &Event, json: Json) -> PyResult<B
         Event::Win(_) => pythonize(py, &serde_json::to_value(json).map_err(value_error)?)?,
         _ => pythonize(py, &json)?,
     })
+}
+
+/// The reply in a dict, if it is one. It reads four keys, where serde would copy them all first.
+pub fn reply(dict: &Bound<'_, PyDict>) -> Option<Reply<'static>> {
+    let py = dict.py();
+    let field = |key| dict.get_item(key).ok().flatten().filter(|value| !value.is_none());
+    let tile = |name: Bound<'_, PyAny>| name.extract::<&str>().ok()?.parse::<Tile>().ok();
+    let mut reply = Reply {
+        r#type: field(intern!(py, "type"))?.extract::<String>().ok()?.into(),
+        ..Reply::default()
+    };
+    if let Some(name) = field(intern!(py, "pai")).or_else(|| field(intern!(py, "tile"))) {
+        reply.pai = Some(tile(name)?);
+    }
+    if let Some(names) = field(intern!(py, "consumed")) {
+        for name in names.try_iter().ok()? {
+            reply.consumed.try_push(tile(name.ok()?)?).is_none().then_some(())?;
+        }
+    }
+    reply.tsumogiri =
+        field(intern!(py, "tsumogiri")).map(|flag| flag.extract()).transpose().ok()?;
+    Some(reply)
 }

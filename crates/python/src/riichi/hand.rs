@@ -3,8 +3,7 @@
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyTuple, PyType};
 use shiai_riichi::{
-    Efficiency, Hand, Indicators, KindSet, Length, Mode, Players, Rules, Situation, Tile,
-    TooManyCopies,
+    Hand, Indicators, KindSet, Length, Mode, Players, Rules, Situation, Tile, TooManyCopies,
 };
 use shiai_wire::{MeldIds, TileId};
 use tinyvec::ArrayVec;
@@ -26,13 +25,14 @@ impl<const N: usize> FromPyObject<'_, '_> for Ids<N> {
 
     fn extract(list: Borrowed<'_, '_, PyAny>) -> PyResult<Ids<N>> {
         let mut ids = ArrayVec::new();
-        let mut add = |id: Bound<'_, PyAny>| match ids.try_push(id.extract::<Id>()?.0) {
+        let mut add = |id: Borrowed<'_, '_, PyAny>| match ids.try_push(id.extract::<Id>()?.0) {
             None => Ok(()),
             Some(_) => Err(value_error(format_args!("there can be at most {N} tiles here"))),
         };
         match list.cast::<PyList>() {
-            Ok(list) => list.iter().try_for_each(add)?,
-            Err(_) => list.try_iter()?.try_for_each(|id| add(id?))?,
+            // A tuple lends its items, which saves counting references to each.
+            Ok(list) => list.to_tuple().iter_borrowed().try_for_each(add)?,
+            Err(_) => list.try_iter()?.try_for_each(|id| add(id?.as_borrowed()))?,
         }
         Ok(Ids(ids))
     }
@@ -50,6 +50,14 @@ fn possible(tiles: impl Iterator<Item = Tile>, players: Players) -> PyResult<Han
 /// The same with red fives as plain ones, which is all that shanten needs.
 fn kinds(ids: &[TileId], players: Players) -> PyResult<Hand> {
     possible(ids.iter().map(|id| id.tile(false)), players)
+}
+
+fn shanten(ids: &[TileId], players: Players) -> PyResult<i8> {
+    let mut counts = [0; shiai_riichi::Kind::COUNT];
+    ids.iter().for_each(|id| counts[id.index() / 4] += 1);
+    // The slower way to refuse a hand names the tile.
+    shiai_riichi::shanten_of_counts(&counts, players)
+        .map_err(|cause| kinds(ids, players).err().unwrap_or_else(|| value_error(cause)))
 }
 
 /// A four-player hand: its concealed `tiles` as ids, and its `melds`. With the melds counted as
@@ -294,13 +302,13 @@ impl HandEvaluator3P {
 /// every three tiles that are missing.
 #[pyfunction]
 fn calculate_shanten(hand_tiles: Ids<14>) -> PyResult<i8> {
-    Ok(kinds(&hand_tiles.0, Players::Four)?.shanten(Players::Four))
+    shanten(&hand_tiles.0, Players::Four)
 }
 
 /// `calculate_shanten` for three players, who cannot draw 2m to 8m.
 #[pyfunction]
 fn calculate_shanten_3p(hand_tiles: Ids<14>) -> PyResult<i8> {
-    Ok(kinds(&hand_tiles.0, Players::Three)?.shanten(Players::Three))
+    shanten(&hand_tiles.0, Players::Three)
 }
 
 /// The ids whose discard leaves the hand tenpai.
@@ -308,8 +316,7 @@ fn calculate_shanten_3p(hand_tiles: Ids<14>) -> PyResult<i8> {
 fn check_riichi_candidates(tiles_136: Ids<14>) -> PyResult<Vec<usize>> {
     let hand = kinds(&tiles_136.0, Players::Four)?;
     let ready = hand.len() % 3 == 2 && hand.shanten(Players::Four) <= 0;
-    let spare =
-        if ready { Efficiency::new(&hand, Players::Four).best_discards() } else { KindSet::EMPTY };
+    let spare = if ready { hand.best_discards(Players::Four) } else { KindSet::EMPTY };
     Ok(numbers(tiles_136.0.iter().filter(|id| spare.contains(id.kind()))))
 }
 

@@ -7,11 +7,11 @@ use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyString, PyTuple};
 use shiai_agents::features::{Encoder, mask};
 use shiai_riichi::{ActionSet, Event, Move, Players, Seat, Snapshot, View};
-use shiai_wire::{Choice, Game, Journal, Payload, Reply, TileId};
+use shiai_wire::{Choice, Game, Journal, Payload, TileId};
 
 use super::action::Action;
 use super::env::RiichiEnv;
-use super::events::News;
+use super::events::{News, reply};
 use super::meld::Meld;
 use super::odds::DiscardOdds;
 use super::tiles::numbers;
@@ -162,7 +162,7 @@ impl Observation {
     ) -> PyResult<Option<Bound<'py, Action>>> {
         let reply = match mjai_data.cast::<PyString>() {
             Ok(text) => text.to_str().ok().and_then(|text| serde_json::from_str(text).ok()),
-            Err(_) => pythonize::depythonize::<Reply>(mjai_data).ok(),
+            Err(_) => mjai_data.cast::<PyDict>().ok().and_then(reply),
         };
         let choice = reply.and_then(|reply| reply.select(&self.choices()));
         choice.map(|choice| Action::object(mjai_data.py(), choice)).transpose()

@@ -93,6 +93,17 @@ impl Hand {
         let efficiency = Efficiency::new(self, players);
         prospect(self, efficiency.summary, efficiency.suits.each_ref(), players)
     }
+
+    /// [`Efficiency::best_discards`] alone, without looking up any draws.
+    #[inline]
+    pub fn best_discards(&self, players: Players) -> KindSet {
+        let shapes = shapes_of(self, players);
+        let [man, pin, sou, honours] = shapes.map(Summary::of);
+        let suits =
+            [man, pin, sou, honours].map(|suit| Draws { class: suit.class(), helps: [0; 2] });
+        let summary = man + pin + sou + honours;
+        Efficiency { hand: *self, players, shapes, summary, suits }.best_discards()
+    }
 }
 
 /// Weighs the discards of a hand of 3n + 2 tiles, sharing the work between them.
