@@ -42,6 +42,23 @@ def at_random(package: Any) -> Callable[[Any], Any]:
     return lambda obs: rng.choice(obs.legal_actions())
 
 
+def scanning(package: Any) -> Callable[[Any], Any]:
+    """Look through the actions for a win and then for riichi, and else take the last."""
+    kinds = package.ActionType
+
+    def act(obs: Any) -> Any:
+        actions = obs.legal_actions()
+        for action in actions:
+            if action.action_type == kinds.TSUMO or action.action_type == kinds.RON:
+                return action
+        for action in actions:
+            if action.action_type == kinds.RIICHI:
+                return action
+        return actions[-1]
+
+    return act
+
+
 def greedy(package: Any) -> Callable[[Any], Any]:
     """Win, declare riichi or pass if possible, and else discard for the least shanten."""
     kinds, shanten = package.ActionType, package.calculate_shanten
@@ -145,6 +162,7 @@ JOBS: dict[str, Callable[[Any], Job]] = {
     "loop, random agent": partial(loop, agent=at_random),
     "loop, random agent, single rounds": partial(loop, agent=at_random, mode="4p-red-single"),
     "loop, random agent, three players": partial(loop, agent=at_random, mode="3p-red-half"),
+    "loop, agent that scans the actions": partial(loop, agent=scanning),
     "loop, greedy agent in Python": partial(loop, agent=greedy),
     "loop with features and mask": partial(loop, agent=encoding),
     "batch of 16, with features": partial(batch, games=16),
