@@ -69,7 +69,7 @@ export class ReviewCard {
   /** @param {Scene} scene */
   draw(scene) {
     const { review } = scene.replay;
-    this.node.hidden = !review;
+    this.node.toggleAttribute("hidden", !review);
     paint(this.node, [review, scene.words], () => (review ? reviewOf(scene, review) : []));
     markCurrent(this.node, scene.frame.step);
   }
