@@ -146,6 +146,19 @@ describe("the viewer", BROWSER, () => {
     assert.equal(await side(page, 0).locator(".slot .odds").count(), 14);
   });
 
+  test("one seat's log opens with that seat at the bottom", async (t) => {
+    const tehais = events[1].tehais.map((hand, seat) => (seat === 2 ? hand : hand.map(() => "?")));
+    const seen = [
+      { type: "start_game", id: 2 },
+      { ...events[1], tehais },
+      { ...events[2], pai: "?" },
+    ];
+    const page = await visit(t, browser, pageOf(logOf(seen)));
+    assert.equal((await viewOf(page)).seat, 2);
+    assert.deepEqual((await facesIn(side(page, 0))).sort(), tehais[2].toSorted());
+    assert.deepEqual(await facesIn(side(page, 2)), Array(13).fill("?"));
+  });
+
   test("a three-player game is drawn at every step, on a phone", async (t) => {
     const [log] = botGames("3p-red-east", 3).logs;
     const page = await visit(t, browser, pageOf(log), {

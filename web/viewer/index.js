@@ -12,7 +12,7 @@ import { Scene } from "./scene.js";
 import { Table } from "./table.js";
 import { Thoughts } from "./thoughts.js";
 import { Toolbar } from "./toolbar.js";
-import { defaultView, linked, permalink, readView, VIEW_FIELDS } from "./view.js";
+import { ANY_SEAT, defaultView, linked, permalink, readView, VIEW_FIELDS } from "./view.js";
 import { WORDS } from "./words.js";
 
 /** @import { Replay, View } from "./types.js" */
@@ -67,7 +67,7 @@ export class ShiaiViewer extends HTMLElement {
     this.#root.adoptedStyleSheets = [sheet];
     this.#root.append(this.#frame);
     this.addEventListener("change", (event) => {
-      if (event.target === this.#games) this.#load({ step: 0, seat: 0 });
+      if (event.target === this.#games) this.#load({ step: 0, seat: ANY_SEAT });
     });
     // In a longer page the wheel scrolls, until the viewer is clicked.
     const wheel = (/** @type {WheelEvent} */ event) => {

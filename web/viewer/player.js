@@ -28,7 +28,9 @@ export class Player {
 
   /** @param {View} view @returns {View} */
   #fitted(view) {
-    const seat = view.seat in this.replay.names ? view.seat : 0;
+    const { round, frame } = this.timeline.moments[0];
+    const known = frame.seats.findIndex((state) => round.states[state].shanten !== undefined);
+    const seat = view.seat in this.replay.names ? view.seat : Math.max(known, 0);
     return { ...view, seat, step: this.timeline.at(view.step).frame.step };
   }
 

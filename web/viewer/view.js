@@ -12,12 +12,15 @@ export const VIEW_FIELDS = {
   theme: /^(light|dark)$/,
 };
 
+/** Stands for the first seat whose hand the log shows, until there is a replay. */
+export const ANY_SEAT = -1;
+
 /** The view before anything is said about it. It follows JupyterLab's theme, or else the system's. @returns {View} */
 export function defaultView() {
   const jupyter = document.body?.dataset.jpThemeLight;
   const dark = jupyter ? jupyter === "false" : matchMedia("(prefers-color-scheme: dark)").matches;
   const lang = navigator.language.startsWith("ja") ? "ja" : "en";
-  return { step: 0, seat: 0, hands: "shown", odds: "shown", lang, theme: dark ? "dark" : "light" };
+  return { step: 0, seat: ANY_SEAT, hands: "shown", odds: "shown", lang, theme: dark ? "dark" : "light" };
 }
 
 /**
