@@ -54,7 +54,7 @@ def test_a_seed_gives_one_game_however_it_is_given():
     assert first == played(RiichiEnv("4p-red-east", seed=5)).mjai_log
     assert first == log(used, seed=5) == log(RiichiEnv("4p-red-east"), seed=5)
     assert second[1] != first[1]
-    assert second == log(used) == log(RiichiEnv("4p-red-east"), seed=second[0]["seed"])
+    assert second == log(used) == log(RiichiEnv("4p-red-east"), seed=second[0]["seed"][0])
     assert RiichiEnv().wall != RiichiEnv().wall
 
 

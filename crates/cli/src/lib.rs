@@ -18,6 +18,8 @@ use clap::Parser;
 enum Command {
     Match(commands::matches::Args),
     Verify(commands::verify::Args),
+    Convert(commands::convert::Args),
+    Dataset(commands::dataset::Args),
     Hand(commands::hand::Args),
     View(commands::view::Args),
 }
@@ -45,6 +47,8 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
     let outcome = match Command::try_parse_from(arguments) {
         Ok(Command::Match(args)) => commands::matches::run(args),
         Ok(Command::Verify(args)) => commands::verify::run(args),
+        Ok(Command::Convert(args)) => commands::convert::run(args),
+        Ok(Command::Dataset(args)) => commands::dataset::run(args),
         Ok(Command::Hand(args)) => commands::hand::run(args),
         Ok(Command::View(args)) => commands::view::run(args),
         Err(error) => {

@@ -22,18 +22,43 @@ pub struct RuleOptions {
 
 impl RuleOptions {
     pub fn rules(&self) -> Result<Rules> {
-        let path = Path::new(&self.rule);
-        match self.rule.parse::<Preset>() {
-            Ok(preset) => Ok(preset.rules(self.mode)),
-            Err(error) if !path.exists() && path.extension().is_none() => {
-                Err(usage(format_args!("{error} (no such file either)")))
-            }
-            Err(_) => {
-                let text = shiai_logs::read_text(path)
-                    .map_err(|error| usage(format_args!("{}: {error}", self.rule)))?;
-                Rules::from_toml(&text, self.mode)
-                    .map_err(|error| usage(format_args!("{}: {error}", self.rule)))
-            }
+        named_rules(&self.rule, self.mode)
+    }
+}
+
+fn named_rules(rule: &str, mode: Mode) -> Result<Rules> {
+    let path = Path::new(rule);
+    match rule.parse::<Preset>() {
+        Ok(preset) => Ok(preset.rules(mode)),
+        Err(error) if !path.exists() && path.extension().is_none() => {
+            Err(usage(format_args!("{error} (no such file either)")))
+        }
+        Err(_) => {
+            let text = shiai_logs::read_text(path)
+                .map_err(|error| usage(format_args!("{rule}: {error}")))?;
+            Rules::from_toml(&text, mode).map_err(|error| usage(format_args!("{rule}: {error}")))
+        }
+    }
+}
+
+#[derive(clap::Args)]
+pub struct LogRules {
+    /// The rules of logs that do not state theirs: tenhou, mjsoul, or a TOML file [default: the
+    /// preset that fits the log]
+    #[arg(long, value_name = "RULE")]
+    rule: Option<String>,
+}
+
+impl LogRules {
+    /// The rules in each mode that they suit, for [`shiai_logs::Record::assume`].
+    pub fn in_each_mode(&self) -> Result<Vec<Rules>> {
+        let Some(rule) = &self.rule else { return Ok(Vec::new()) };
+        let rules: Vec<Rules> =
+            Mode::ALL.into_iter().flat_map(|mode| named_rules(rule, mode)).collect();
+        if rules.is_empty() {
+            named_rules(rule, Mode::default()).map(|rules| vec![rules])
+        } else {
+            Ok(rules)
         }
     }
 }

@@ -67,6 +67,14 @@ impl Claim {
         Claim::Yaku(list)
     }
 
+    /// The same from a list that counts the winner's `kita` among the dora, as Tenhou does.
+    pub(crate) fn yaku_with_kita_as_dora(list: Vec<(Yaku, u8)>, kita: u8) -> Claim {
+        Claim::yaku(list.into_iter().flat_map(|(yaku, han)| {
+            let kita = if yaku == Yaku::Dora { han.min(kita) } else { 0 };
+            [(yaku, han - kita), (Yaku::Kita, kita)]
+        }))
+    }
+
     /// The claim of these yaku, with each dragon as white, kita as dora, and each yakuman in its
     /// plain form.
     pub fn yaku_families(list: impl IntoIterator<Item = (Yaku, u8)>) -> Claim {

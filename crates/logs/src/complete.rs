@@ -13,14 +13,15 @@ pub(crate) fn completed(entry: &Entry, tracker: &Tracker) -> Event {
     let (omits, public) = (entry.omits, tracker.public());
     match entry.event {
         Event::Discard { seat, tile, .. } if omits.tsumogiri => {
-            let tsumogiri = match tracker.view(seat) {
-                Some(view) => view.discard_of(tile) == Some(Action::Tsumogiri),
-                None => {
-                    let stated = entry.event.action() == Some(Action::Tsumogiri);
-                    public.riichi().contains(seat)
-                        || (stated && !public.rules().dealer_first_discard_is_tedashi)
-                }
-            };
+            let dealt = public.rules().dealer_first_discard_is_tedashi && public.moves().is_empty();
+            let tsumogiri = !dealt
+                && match tracker.view(seat) {
+                    Some(view) => view.private().drawn() == Some(tile),
+                    None => {
+                        public.riichi().contains(seat)
+                            || entry.event.action() == Some(Action::Tsumogiri)
+                    }
+                };
             Event::Discard { seat, tile, tsumogiri }
         }
         Event::StartRound(Deal { mut position, indicator, hands }) => {

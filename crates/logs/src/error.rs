@@ -22,6 +22,9 @@ pub enum LogError {
     /// The file is in no known format.
     #[error("this is not a log: not Tenhou XML, tenhou.net/6 JSON, a Mahjong Soul record or MJAI")]
     NotALog,
+    /// A folder or an archive holds no log.
+    #[error("no log is found in it")]
+    NoLogs,
     /// The game was played under rules that shiai does not have.
     #[error("{0} is not supported")]
     Unsupported(String),

@@ -1,6 +1,65 @@
 //! What the readers of JSON share.
 
-use serde::Deserialize;
+use std::fmt;
+
+use serde::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, Visitor};
+use shiai_riichi::{PerSeat, Players};
+
+/// What may lie between the objects of a file: one a line, or in a list.
+pub(crate) const BETWEEN_VALUES: [char; 7] = ['\n', ',', '[', ']', ' ', '\r', '\t'];
+
+pub(crate) enum Format {
+    Mjai,
+    Tenhou6,
+    Mjsoul,
+}
+
+/// The format, by the first key of the first object that only one format has. JSON that breaks off
+/// before such a key goes to the MJAI reader, which says where.
+pub(crate) fn format(text: &str) -> Option<Format> {
+    struct Keys<'a>(&'a mut Option<Format>);
+
+    impl<'de> Visitor<'de> for Keys<'_> {
+        type Value = ();
+
+        fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+            f.write_str("an object")
+        }
+
+        fn visit_map<M: MapAccess<'de>>(self, mut map: M) -> Result<(), M::Error> {
+            while let Some(key) = map.next_key::<String>()? {
+                *self.0 = match key.as_str() {
+                    // Mahjong Soul's actions have a number as their type.
+                    "type" => {
+                        Some(map.next_value::<String>().map_or(Format::Mjsoul, |_| Format::Mjai))
+                    }
+                    "log" => Some(Format::Tenhou6),
+                    "head" | "data" | "rounds" | "actions" | "records" => Some(Format::Mjsoul),
+                    _ => map.next_value::<IgnoredAny>().map(|_| None)?,
+                };
+                if self.0.is_some() {
+                    break;
+                }
+            }
+            Ok(())
+        }
+    }
+
+    let (mut found, text) = (None, text.trim_start_matches(BETWEEN_VALUES));
+    let read = serde_json::Deserializer::from_str(text).deserialize_map(Keys(&mut found));
+    found.or((text.starts_with("{\"") && read.is_err()).then_some(Format::Mjai))
+}
+
+/// One value for each seat. Lists for three players may have a fourth.
+pub(crate) fn per_seat<T: Copy + Default>(
+    values: &[T],
+    players: Players,
+) -> Result<PerSeat<T>, String> {
+    if !(players.count()..=4).contains(&values.len()) {
+        return Err(format!("a list has {} entries for {} seats", values.len(), players.count()));
+    }
+    Ok(PerSeat::from_fn(players, |seat| values[seat.index()]))
+}
 
 /// The value that `text` begins with, and the number of bytes that it takes.
 pub(crate) fn first<'a, T: Deserialize<'a>>(text: &'a str) -> Result<(T, usize), String> {

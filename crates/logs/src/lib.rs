@@ -18,23 +18,30 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod choices;
 mod claim;
 mod complete;
 mod decision;
 mod error;
+#[cfg(not(target_family = "wasm"))]
 mod files;
+mod guess;
 mod json;
 pub mod mjai;
+mod mjsoul;
 mod order;
 mod record;
 mod replay;
 mod tenhou;
+mod tenhou6;
 mod text;
 
+pub use choices::{Choice, choices};
 pub use claim::Claim;
 pub use decision::{Candidate, Decision, Opinion};
 pub use error::{LogError, MAX_BYTES, Place};
-pub use files::{Source, find_logs, read, read_text, write_whole};
+#[cfg(not(target_family = "wasm"))]
+pub use files::{Compression, Source, WholeFile, find_logs, read, read_text, write_whole};
 pub use record::{Entry, Extent, Header, Record};
 pub use replay::{Game, replay, verify};
 pub use text::decode;
@@ -44,7 +51,12 @@ pub use text::decode;
 pub fn parse(text: &str) -> Result<Vec<Record>, LogError> {
     let records = match text.trim_start().bytes().next() {
         Some(b'<') => vec![tenhou::parse(text)?],
-        Some(b'{' | b'[') => mjai::parse(text),
+        Some(b'{' | b'[') => match json::format(text) {
+            Some(json::Format::Mjai) => mjai::parse(text),
+            Some(json::Format::Tenhou6) => tenhou6::parse(text)?,
+            Some(json::Format::Mjsoul) => mjsoul::parse(text)?,
+            None => Vec::new(),
+        },
         Some(_) => return Err(LogError::NotALog),
         None => return Err(LogError::Empty),
     };

@@ -1,7 +1,8 @@
 //! Putting any server's events into the order that the referee gives them.
 
-use shiai_riichi::{DrawReason, Event, MeldKind, Seat, SeatSet, Tile};
+use shiai_riichi::{DrawReason, Event, MeldKind, Players, Seat, SeatSet, Tile};
 
+use crate::claim::Claim;
 use crate::record::Entry;
 
 /// Reorders entries as they come, and adds those that the source leaves out. It judges nothing: an
@@ -11,8 +12,11 @@ use crate::record::Entry;
 /// - A closed kan's indicator follows the kan. That of an open or added kan comes before the seat's
 ///   discard, or before the replacement draw of its next kan or kita.
 /// - A riichi is accepted after its discard, before whatever follows but a ron.
+/// - Several rons come in turn order.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Order {
+    /// Someone waits for each entry, so an indicator that may be in its place is not held back.
+    pub live: bool,
     started: bool,
     /// A result has been given, and its round is not closed yet.
     closing: bool,
@@ -24,6 +28,7 @@ struct RoundOrder {
     /// The dealer was dealt 14 tiles, so which of them it "drew" is arbitrary.
     dealt_fourteen: bool,
     discards: usize,
+    discarder: Seat,
     riichi: SeatSet,
     declaring: bool,
     unpaid: Option<Seat>,
@@ -55,7 +60,7 @@ impl Order {
                 round.show_indicators(round.kans, out);
                 // Only the rules know whether the dealer's first tile counts as drawn.
                 entry.omits.tsumogiri |= round.discards == 0 && (tsumogiri || round.dealt_fourteen);
-                round.discards += 1;
+                (round.discards, round.discarder) = (round.discards + 1, seat);
                 round.dealt_fourteen = false;
                 round.unpaid = std::mem::take(&mut round.declaring).then_some(seat);
             }
@@ -74,8 +79,11 @@ impl Order {
                 round.open_kan = matches!(meld.kind(), MeldKind::OpenKan | MeldKind::AddedKan);
             }
             Event::Kita { .. } => round.dealt_fourteen = false,
-            Event::Dora { .. } => return round.indicator(entry, out),
-            Event::Win(_) => self.closing = true,
+            Event::Dora { .. } => return round.indicator(entry, self.live, out),
+            Event::Win(_) => {
+                self.closing = true;
+                return insert_win(entry, out);
+            }
             Event::Ryukyoku(draw) => {
                 let stands = match draw.reason {
                     _ if entry.omits.reason => {
@@ -117,11 +125,33 @@ impl Order {
         self.round.riichi.contains(seat)
     }
 
+    /// The seat that discarded last.
+    pub fn discarder(&self) -> Seat {
+        self.round.discarder
+    }
+
     /// Closes the round, if it has its result.
     pub fn close_round(&mut self, number: usize, out: &mut Vec<Entry>) {
         if std::mem::take(&mut self.closing) {
             out.push(Entry::new(Event::EndRound, number, Vec::new()));
         }
+    }
+}
+
+/// Puts a win among those on the same tile, in turn order.
+fn insert_win(entry: Entry, out: &mut Vec<Entry>) {
+    let turns = |entry: &Entry| match entry.event {
+        Event::Win(win) => Players::Four.turns_between(win.from, win.seat),
+        _ => 0,
+    };
+    let at =
+        out.len() - out.iter().rev().take(2).take_while(|win| turns(win) > turns(&entry)).count();
+    out.insert(at, entry);
+    if at + 1 < out.len() {
+        // Running totals were added up in the other order.
+        out[at..]
+            .iter_mut()
+            .for_each(|win| win.claims.retain(|claim| !matches!(claim, Claim::Scores(_))));
     }
 }
 
@@ -147,11 +177,17 @@ impl RoundOrder {
         }
     }
 
-    fn indicator(&mut self, entry: Entry, out: &mut Vec<Entry>) {
+    fn indicator(&mut self, entry: Entry, live: bool, out: &mut Vec<Entry>) {
         if !self.late.is_empty() {
             out.insert(self.late.remove(0).min(out.len()), entry);
             self.late.iter_mut().for_each(|place| *place += 1);
             self.shown += 1;
+        } else if live
+            && self.early.is_empty()
+            && self.shown + usize::from(self.open_kan) < self.kans
+        {
+            self.shown += 1;
+            out.push(entry);
         } else if self.shown + self.early.len() < self.kans.min(4) {
             self.early.push(entry);
         } else {

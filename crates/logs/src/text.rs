@@ -4,6 +4,9 @@ use std::io::{BufRead, Read};
 
 use crate::error::{LogError, MAX_BYTES};
 
+/// How a zip archive begins.
+pub(crate) const ZIP: [u8; 4] = *b"PK\x03\x04";
+
 /// The text in `bytes`: plain, gzip or zstd, in UTF-8 or with a byte order mark. Without the
 /// feature `zstd`, that compression is refused.
 pub fn decode(mut bytes: impl BufRead) -> Result<String, LogError> {
@@ -15,6 +18,11 @@ pub fn decode(mut bytes: impl BufRead) -> Result<String, LogError> {
             return Err(LogError::Unsupported("zstd compression in this build".into()));
             #[cfg(feature = "zstd")]
             Box::new(zstd::Decoder::with_buffer(bytes)?)
+        }
+        start if start.starts_with(&ZIP) => {
+            return Err(LogError::Unsupported(
+                "a zip archive that is not a file of its own".into(),
+            ));
         }
         _ => Box::new(bytes),
     };

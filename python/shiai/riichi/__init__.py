@@ -20,6 +20,7 @@ from shiai._native import (
     HandEvaluator,
     HandEvaluator3P,
     IllegalActionError,
+    LogError,
     Meld,
     Observation,
     RiichiEnv,
@@ -40,6 +41,7 @@ from shiai._native import (
 from shiai.riichi import consts, convert
 from shiai.riichi._enums import ActionType, GameType, MeldType, Phase, Wind
 from shiai.riichi._match import MatchResult, match
+from shiai.riichi.replay import Kyoku, MjaiReplay, MjSoulReplay, WinResultContext, read_log
 
 # Three players need no classes of their own.
 Action3P = Action
@@ -65,15 +67,20 @@ __all__ = [
     "HandEvaluator",
     "HandEvaluator3P",
     "IllegalActionError",
+    "Kyoku",
+    "LogError",
     "MatchResult",
     "Meld",
     "MeldType",
+    "MjSoulReplay",
+    "MjaiReplay",
     "Observation",
     "Observation3P",
     "Phase",
     "RiichiEnv",
     "Score",
     "WinResult",
+    "WinResultContext",
     "Wind",
     "Yaku",
     "calculate_score",
@@ -89,4 +96,5 @@ __all__ = [
     "parse_hand",
     "parse_tile",
     "plane_names",
+    "read_log",
 ]

@@ -15,9 +15,11 @@
 //! # Ok::<(), shiai_riichi::UnknownName>(())
 //! ```
 
+pub mod odds;
 pub mod planes;
 #[cfg(test)]
 mod tests;
+pub mod tokens;
 
 use std::str::FromStr;
 
@@ -32,16 +34,24 @@ pub enum Encoder {
     #[default]
     #[display("planes")]
     Planes,
+    /// See [`odds`].
+    #[display("planes+odds")]
+    PlanesAndOdds,
+    /// See [`tokens`].
+    #[display("tokens")]
+    Tokens,
 }
 
 impl Encoder {
     /// Every encoder.
-    pub const ALL: &[Encoder] = &[Encoder::Planes];
+    pub const ALL: &[Encoder] = &[Encoder::Planes, Encoder::PlanesAndOdds, Encoder::Tokens];
 
     /// It rises whenever a position would give other bytes than before.
     pub const fn version(self) -> u32 {
         match self {
             Encoder::Planes => 1,
+            Encoder::PlanesAndOdds => 1,
+            Encoder::Tokens => 1,
         }
     }
 
@@ -54,6 +64,8 @@ impl Encoder {
     pub const fn shape(self) -> [usize; 2] {
         match self {
             Encoder::Planes => [planes::COUNT, Kind::COUNT],
+            Encoder::PlanesAndOdds => [odds::COUNT, Kind::COUNT],
+            Encoder::Tokens => [tokens::COUNT, tokens::WIDTH],
         }
     }
 
@@ -72,6 +84,8 @@ impl Encoder {
         assert_eq!(out.len(), self.size(), "the buffer must fit {self}");
         match self {
             Encoder::Planes => planes::encode(view, out),
+            Encoder::PlanesAndOdds => odds::encode(view, out),
+            Encoder::Tokens => tokens::encode(view, out),
         }
     }
 }

@@ -69,7 +69,7 @@ pub(super) fn encode(view: &View, out: &mut [u8]) {
 
 /// Where `seat` sits in [`SEATS`]. With three players nobody is across.
 #[inline]
-fn slot(players: Players, viewer: Seat, seat: Seat) -> usize {
+pub(super) fn slot(players: Players, viewer: Seat, seat: Seat) -> usize {
     match (players, players.turns_between(viewer, seat)) {
         (Players::Three, 2) => 3,
         (_, turns) => turns,
@@ -127,15 +127,22 @@ fn table(view: &View, slots: [usize; 4], planes: &mut [Plane; COMMON.len()]) {
     counts(&mut planes[SEEN], public.seen());
     planes[TILES_LEFT].fill(scaled(public.tiles_left(), 3));
     planes[ROUND_WIND][position.round.wind.kind().index()] = YES;
+    planes[ROUNDS_LEFT].fill(scaled(rounds_left(public), 36));
+    planes[HONBA].fill(scaled(position.honba.into(), 25));
+    planes[STICKS].fill(scaled(position.sticks.into(), 25));
+}
+
+/// How many rounds are scheduled after this one.
+#[inline]
+pub(super) fn rounds_left(public: &Public) -> usize {
+    let (players, position) = (public.players(), public.position());
     let scheduled = match public.rules().mode.length {
         Length::Single => 0,
         Length::East => players.count(),
         Length::Half => 2 * players.count(),
     };
     let played = players.count() * position.round.wind as usize + position.round.dealer.index();
-    planes[ROUNDS_LEFT].fill(scaled(scheduled.saturating_sub(played + 1), 36));
-    planes[HONBA].fill(scaled(position.honba.into(), 25));
-    planes[STICKS].fill(scaled(position.sticks.into(), 25));
+    scheduled.saturating_sub(played + 1)
 }
 
 /// Every discard, newest first. The nth newest copy of a kind has its age in the nth river plane,

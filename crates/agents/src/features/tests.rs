@@ -224,3 +224,86 @@ fn an_id_of_another_version_is_refused() {
     assert_eq!("planes-v1".parse(), Ok(Encoder::Planes));
     assert!("planes-v2".parse::<Encoder>().is_err());
 }
+
+#[test]
+fn the_tokens_hold_the_hand_the_rivers_and_the_melds() {
+    use super::tokens::{Token, WIDTH};
+    let mut sorts = HashSet::new();
+    for mode in ["4p-red-half", "3p-red-half"] {
+        decisions(mode, 12, |view, _| {
+            let (bytes, public) = (encoded(Encoder::Tokens, view), view.public());
+            let rows = bytes.as_chunks::<WIDTH>().0;
+            assert!(rows.is_sorted_by_key(|row| *row == [0; WIDTH]));
+            sorts.extend(rows.iter().map(|row| row[0]));
+            let of = |tokens: &[Token], slot: u8| -> Vec<(Tile, u8)> {
+                let is_it = |row: &&[u8; WIDTH]| {
+                    row[1] == slot && tokens.iter().any(|&token| token as u8 == row[0])
+                };
+                rows.iter()
+                    .filter(is_it)
+                    .map(|row| (Tile::from_index(usize::from(row[2]) - 1).unwrap(), row[3]))
+                    .collect()
+            };
+            let held = of(&[Token::Hand, Token::Drawn], 1);
+            assert_eq!(held.iter().map(|tile| tile.0).collect::<Hand>(), view.private().tiles());
+            let slots: &[u8] =
+                if public.players().count() == 3 { &[1, 2, 4] } else { &[1, 2, 3, 4] };
+            for (seat, &slot) in public.players().starting_at(view.seat()).zip(slots) {
+                let river = public.river(seat).map(|made| {
+                    (
+                        made.tile(),
+                        u8::from(made.is_tsumogiri())
+                            + 2 * u8::from(made.is_riichi())
+                            + 4 * u8::from(made.is_called()),
+                    )
+                });
+                assert_eq!(of(&[Token::Discard], slot), river.collect::<Vec<_>>());
+                let melds = of(&[Token::Chi, Token::Pon, Token::OpenKan, Token::ClosedKan], slot);
+                assert_eq!(melds.len(), public.melds(seat).len());
+                for ((tile, value), meld) in melds.into_iter().zip(public.melds(seat)) {
+                    assert_eq!(tile.kind().index() - usize::from(value / 2), meld.lowest().index());
+                    let added = meld.kind() == MeldKind::AddedKan && meld.tile().is_red();
+                    assert_eq!(tile.is_red() || value % 2 == 1 || added, meld.has_red());
+                }
+                assert_eq!(of(&[Token::Kita], slot).len(), usize::from(public.kita(seat)));
+                let score = (public.position().scores[seat].0 / 400).clamp(0, 255) as u8;
+                assert_eq!(
+                    of(&[Token::Score], slot),
+                    [(public.seat_wind(seat).kind().into(), score)]
+                );
+            }
+        });
+    }
+    assert_eq!(sorts.len(), Token::Kita as usize + 1);
+}
+
+#[test]
+fn the_odds_follow_the_planes() {
+    let names: Vec<String> = super::odds::names().collect();
+    for mode in ["4p-red-east", "3p-red-east"] {
+        decisions(mode, 1, |view, _| {
+            let (bytes, odds) = (encoded(Encoder::PlanesAndOdds, view), shiai_odds::Odds::of(view));
+            assert!(bytes.starts_with(&encoded(Encoder::Planes, view)));
+            let at = |name: &str, kind: Kind| {
+                f32::from(
+                    bytes
+                        [34 * names.iter().position(|known| known == name).unwrap() + kind.index()],
+                ) / 255.0
+            };
+            let near = |stored: f32, exact: f32| (stored - exact.min(1.0)).abs() < 1.01 / 255.0;
+            let players = view.public().players();
+            let previous = players.after(view.seat(), players.count() - 1);
+            assert!(near(at("previous.tenpai", Kind::EAST), odds.tenpai[previous]));
+            for discard in &odds.discards {
+                let (kind, red) =
+                    (discard.tile.kind(), if discard.tile.is_red() { "red_" } else { "" });
+                assert!(near(at(&format!("{red}win"), kind), discard.win));
+                assert!(near(at(&format!("{red}value"), kind), discard.value / 51_000.0));
+                assert!(near(at("loss", kind), discard.loss / 51_000.0));
+                assert!(near(at("deal_in", kind), discard.deal_in.sqrt()));
+                assert!(near(at("previous.deal_in", kind), discard.deal_in_to[previous].sqrt()));
+                assert_eq!(at("deal_in", kind) == 0.0, discard.deal_in == 0.0);
+            }
+        });
+    }
+}

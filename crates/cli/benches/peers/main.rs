@@ -4,6 +4,7 @@
 mod advice;
 mod games;
 mod hands;
+mod logs;
 mod timing;
 
 fn main() {
@@ -13,4 +14,5 @@ fn main() {
     games::run(&bench);
     hands::run(&bench);
     advice::run(&bench);
+    logs::run(&bench);
 }

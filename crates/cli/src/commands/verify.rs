@@ -5,21 +5,24 @@ use std::path::PathBuf;
 use anyhow::Result;
 use rayon::prelude::*;
 use serde_json::json;
-use shiai_logs::{LogError, Source, find_logs, read, verify};
-use shiai_riichi::Event;
+use shiai_logs::{LogError, Source, find_logs};
+use shiai_riichi::{Event, Rules};
 
 use crate::Verdict;
-use crate::options::Threads;
+use crate::options::{LogRules, Threads};
 use crate::output::{count, harmless, print, progress};
 
 /// Replay logs through the rules, and compare every recorded result
 ///
-/// Reads Tenhou XML and shiai's MJAI, plain, gzip or zstd. Exits with 1 if any log fails.
+/// Reads Tenhou XML, tenhou.net/6 JSON, Mahjong Soul records and MJAI: plain, gzip or zstd, in
+/// folders or zip archives. Exits with 1 if any log fails.
 #[derive(clap::Args)]
 pub struct Args {
-    /// Log files, or folders of them
+    /// Log files, or folders or zip archives of them
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
+    #[command(flatten)]
+    rules: LogRules,
     #[command(flatten)]
     threads: Threads,
     /// Print one JSON object
@@ -39,23 +42,21 @@ struct Findings {
 }
 
 impl Findings {
-    fn of(source: Source) -> Findings {
+    fn of(source: &Source, rules: &[Rules]) -> Findings {
         let (mut found, path) = (Findings::default(), source.path.display().to_string());
-        match source.error.map_or_else(|| read(&source.path), |error| Err(error.into())) {
-            Err(LogError::NotALog | LogError::Empty) if !source.expected => {
-                found.skipped.push(path)
-            }
-            Err(error) => found.failed.push((path, error.to_string())),
-            Ok(records) => records.iter().for_each(|record| match verify(record) {
-                Ok(events) => {
+        for game in source.games(rules) {
+            match game {
+                Ok(game) => {
+                    let wins = game.events.iter().filter(|event| matches!(event, Event::Win(_)));
                     found.games += 1;
-                    found.unfinished +=
-                        u64::from(!matches!(events.last(), Some(Event::EndGame(_))));
-                    found.wins +=
-                        events.iter().filter(|event| matches!(event, Event::Win(_))).count() as u64;
+                    found.unfinished += u64::from(game.standings().is_none());
+                    found.wins += wins.count() as u64;
                 }
                 Err(error) => found.failed.push((path.clone(), error.to_string())),
-            }),
+            }
+        }
+        if found.games == 0 && found.failed.is_empty() {
+            found.skipped.push(path);
         }
         found
     }
@@ -71,9 +72,11 @@ impl Findings {
 }
 
 pub fn run(args: Args) -> Result<Verdict> {
+    let rules = args.rules.in_each_mode()?;
     let sources: Vec<Source> = args.paths.iter().flat_map(|path| find_logs(path)).collect();
     let bar = progress(sources.len() as u64, "files");
-    let findings = sources.into_par_iter().map(Findings::of).inspect(|_| bar.inc(1));
+    let findings =
+        sources.par_iter().map(|source| Findings::of(source, &rules)).inspect(|_| bar.inc(1));
     let mut found =
         args.threads.install(|| findings.reduce(Findings::default, Findings::merged))?;
     drop(bar);
@@ -81,7 +84,7 @@ pub fn run(args: Args) -> Result<Verdict> {
         found.failed.extend(
             args.paths
                 .iter()
-                .map(|path| (path.display().to_string(), "the folder holds no log".into())),
+                .map(|path| (path.display().to_string(), LogError::NoLogs.to_string())),
         );
     }
 

@@ -89,7 +89,7 @@ impl Games {
                 names: game.names,
                 seed: game.seed,
             },
-            other_rules: Vec::new(),
+            possible_rules: Vec::new(),
             entries,
             extent: match (reader.broken_off, reader.strict) {
                 (true, _) => Extent::BrokenOff,

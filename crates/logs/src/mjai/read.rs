@@ -54,7 +54,11 @@ impl Reader {
 
     #[inline]
     pub fn push(&mut self, entry: Entry, out: &mut Vec<Entry>) {
-        if self.strict { out.push(entry) } else { self.order.push(entry, out) }
+        if self.strict && !matches!(entry.event, Event::StartGame) {
+            out.push(entry)
+        } else {
+            self.order.push(entry, out)
+        }
     }
 
     fn entry(&mut self, line: &Line, mut entry: Entry, out: &mut Vec<Entry>) -> Result<(), String> {
@@ -132,11 +136,10 @@ impl Reader {
 
     /// One value for each seat. Some three-player dialects add a fourth.
     pub fn per_seat<T: Copy + Default>(&self, values: &[T]) -> Result<PerSeat<T>, String> {
-        let seats = self.players().count();
-        if values.len() != seats && (self.strict || values.len() != 4) {
-            return Err(format!("a list has {} entries for {seats} seats", values.len()));
+        if self.strict && values.len() > self.players().count() {
+            return Err("a list has more entries than there are seats".into());
         }
-        Ok(PerSeat::from_fn(self.players(), |seat| values[seat.index()]))
+        crate::json::per_seat(values, self.players())
     }
 
     pub fn points<T: Copy + Default>(
@@ -229,7 +232,11 @@ impl Reader {
             }
             _ => (
                 [&[shown(field!(line, pai))?], &consumed()?[..]].concat(),
-                self.seat(*field!(line, target))?,
+                match optional!(self, line, target).map(|&seat| self.seat(seat)).transpose()? {
+                    // Some converters name the caller itself, but only the last discard can be meant.
+                    Some(from) if self.strict || from != self.actor(line)? => from,
+                    _ => self.order.discarder(),
+                },
             ),
         };
         let meld = Meld::new(kind, &tiles, from).map_err(|error| error.to_string())?;
@@ -249,8 +256,10 @@ fn stated(line: &Line) -> Result<Stated, String> {
             let rules = Rules::deserialize(&**field!(line, rules))
                 .map_err(|error| format!("rules: {error}"))?;
             rules.check().map_err(|error| error.to_string())?;
-            let seed =
-                line.seed.as_deref().map(|seed| seed.as_u64().ok_or("seed is not a 64-bit number"));
+            let seed = line.seed.as_deref().map(|seed| match <[u64; 2]>::deserialize(seed) {
+                Ok([seed, 0]) => Ok(seed),
+                _ => Err("seed is not a 64-bit number and a 0"),
+            });
             Ok(Stated {
                 rules: Some(rules),
                 players: Some(rules.players()),

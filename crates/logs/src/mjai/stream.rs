@@ -114,6 +114,7 @@ impl Stream {
     ) -> Result<&[Event], BadLine> {
         let (mut reader, mut tracker) = (self.reader.clone(), self.tracker);
         reader.game.players = reader.game.players.or(self.given.map(|rules| rules.players()));
+        reader.order.live = true;
         self.entries.clear();
         self.events.clear();
         read(&mut reader, &mut self.entries).map_err(BadLine::Malformed)?;

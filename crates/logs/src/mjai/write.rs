@@ -193,7 +193,8 @@ impl Json<'_> {
                 let name = |seat: Seat| header.names.get(seat.index()).map_or("", String::as_str);
                 fields!(map, "shiai": VERSION, "names": List(self.players.seats().into_iter().map(name)));
                 if let Some(seed) = header.seed {
-                    fields!(map, "seed": seed);
+                    // libriichi refuses a seed that is not a pair.
+                    fields!(map, "seed": [seed, 0]);
                 }
                 fields!(map, "rules": header.rules);
             }

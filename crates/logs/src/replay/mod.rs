@@ -70,7 +70,7 @@ pub fn replay(record: &Record) -> Game {
         (rules, events, error)
     };
     let mut best = by(record.header.rules);
-    for &rules in &record.other_rules {
+    for &rules in record.possible_rules.iter().skip(1) {
         if best.2.is_none() && best.1.len() >= record.entries.len() {
             break;
         }

@@ -46,6 +46,9 @@ fn may_be_over(tracker: &Tracker) -> bool {
 }
 
 fn apply(tracker: &mut Tracker, entry: &Entry, event: &Event, follows: bool) -> Result<(), String> {
+    if tracker.public().phase() == Phase::Over {
+        return Err("the log goes on after the end of the game".into());
+    }
     if entry.claims.is_empty() && !matches!(event, Event::StartRound(_)) {
         return tracker.apply(event).map_err(|error| error.to_string());
     }
@@ -103,7 +106,7 @@ fn check_deal(before: &Tracker, deal: &Deal) -> Result<(), String> {
     let in_order = (next.round == last.round && next.honba == last.honba + 1)
         || (Some(next.round) == last.round.next(rules.players())
             && [0, last.honba + 1].contains(&next.honba));
-    if public.phase() == Phase::Over || rules.mode.length == Length::Single || !in_order {
+    if rules.mode.length == Length::Single || !in_order {
         Err(format!("{next} cannot follow {last}"))
     } else if (next.scores, next.sticks) != (last.scores, last.sticks) {
         let [stated, due] = [next, last].map(|position| {

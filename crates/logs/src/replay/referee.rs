@@ -59,6 +59,11 @@ impl Replay<'_> {
                 if ends && self.table.needs_wall() && self.record.extent >= Extent::Excerpt {
                     return self.end_early();
                 }
+                // Only the discard that is missing could turn these indicators over.
+                let rest = self.skipping(|event| matches!(event, Event::Dora { .. }));
+                if rest == self.record.entries.len() && self.table.public().phase() == Phase::Turn {
+                    break;
+                }
                 self.advance()?;
             }
             self.compare()?;

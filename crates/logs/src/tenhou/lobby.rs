@@ -28,25 +28,28 @@ pub(super) fn rules(go: &Tag, old_client: bool, place: Place) -> Result<Rules, L
     }
     let players = if bits & THREE_PLAYERS != 0 { Players::Three } else { Players::Four };
     let length = if bits & HANCHAN != 0 { Length::Half } else { Length::East };
-    let mut rules = Rules {
+    let rules = Rules {
         red_fives: bits & NO_RED_FIVES == 0,
         open_tanyao: bits & NO_OPEN_TANYAO == 0,
         ..Rules::tenhou(Mode { players, length })
     };
-    if old_client {
-        (rules.dealer_stops_on_tenpai, rules.sudden_death_winds) = (false, 3);
-        if (players, length) == (Players::Four, Length::East) {
-            rules.uma = [10, 5, -5, -10].into();
-        }
+    Ok(if old_client { as_in_2009(rules) } else { rules })
+}
+
+/// Tenhou's rules as they were in 2009 and before.
+pub(crate) fn as_in_2009(mut rules: Rules) -> Rules {
+    (rules.dealer_stops_on_tenpai, rules.sudden_death_winds) = (false, 3);
+    if rules.mode == (Mode { players: Players::Four, length: Length::East }) {
+        rules.uma = [10, 5, -5, -10].into();
     }
-    Ok(rules)
+    rules
 }
 
 /// Fills in the rules that only the final points show.
 ///
 /// Tenhou stopped rounding them in 2022, and a log has no date. A private lobby may have its own
 /// uma, which is taken if it is in whole thousands and adds up to zero.
-pub(super) fn learn_from_result(
+pub(crate) fn learn_from_result(
     rules: &mut Rules,
     private: bool,
     scores: PerSeat<Points>,

@@ -13,6 +13,7 @@ use shiai_riichi::{Deal, Event, PerSeat, Points, Position, Round, Rules, Seat, T
 use crate::claim::Claim;
 use crate::error::{LogError, Place};
 use crate::record::{Entry, Extent, Header, Record};
+pub(crate) use lobby::{as_in_2009, learn_from_result};
 use meld::Call;
 use tag::Tag;
 

@@ -64,7 +64,7 @@ impl Game {
             Claim::Kita(kita),
             Claim::Dora(self.indicators(tag, "doraHai")?),
             Claim::Ura(ura),
-            Claim::yaku(self.yaku(tag, seat, kita)?),
+            Claim::yaku_with_kita_as_dora(self.yaku(tag, seat)?, kita),
             Claim::Fu(fu.try_into().map_err(|_| format!("no hand has {fu} fu"))?),
             Claim::Limit(limit),
             Claim::Points(Points(points)),
@@ -76,7 +76,7 @@ impl Game {
         Ok(())
     }
 
-    fn yaku(&self, tag: &Tag, seat: Seat, kita: u8) -> Result<Vec<(Yaku, u8)>, String> {
+    fn yaku(&self, tag: &Tag, seat: Seat) -> Result<Vec<(Yaku, u8)>, String> {
         let pairs: Vec<u8> = tag.list("yaku")?;
         let (pairs, []) = pairs.as_chunks() else {
             return Err("yaku is not a list of pairs".into());
@@ -85,18 +85,14 @@ impl Game {
         let round = self.position.unwrap_or_default().round;
         let winds =
             [round.seat_wind(seat, self.rules().players()), round.wind].map(|wind| wind as u8);
-        let mut list = Vec::new();
-        for [id, han] in pairs.iter().copied().chain(yakuman) {
-            match yaku_of(id, winds)
-                .ok_or_else(|| format!("{seat} cannot have yaku {id} in {round}"))?
-            {
-                // Tenhou counts kita among the dora.
-                Yaku::Dora => list
-                    .extend([(Yaku::Dora, han.saturating_sub(kita)), (Yaku::Kita, han.min(kita))]),
-                yaku => list.push((yaku, han)),
-            }
-        }
-        Ok(list)
+        let known = |[id, han]: [u8; 2]| {
+            Ok((
+                yaku_of(id, winds)
+                    .ok_or_else(|| format!("{seat} cannot have yaku {id} in {round}"))?,
+                han,
+            ))
+        };
+        pairs.iter().copied().chain(yakuman).map(known).collect()
     }
 
     pub(super) fn ryukyoku(&mut self, tag: &Tag) -> Result<(), String> {

@@ -346,10 +346,16 @@ impl BatchEnv {
     }
 }
 
-/// The name of each of the planes of `features("planes")`, in order.
+/// The name of each of the planes of `features(name)`, in order.
 #[pyfunction]
-fn plane_names() -> Vec<String> {
-    shiai_agents::features::planes::names().collect()
+#[pyo3(signature = (name = "planes"))]
+fn plane_names(name: &str) -> PyResult<Vec<String>> {
+    use shiai_agents::features::{Encoder, odds, planes};
+    match encoder(name)? {
+        Encoder::Planes => Ok(planes::names().collect()),
+        Encoder::PlanesAndOdds => Ok(odds::names().collect()),
+        other => Err(crate::errors::value_error(format_args!("{other} has no planes"))),
+    }
 }
 
 /// The versioned id and the shape of the encoder with this name, such as `("planes-v1", (96, 34))`.

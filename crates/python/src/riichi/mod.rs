@@ -4,10 +4,12 @@ mod action;
 mod batch;
 mod bot;
 mod conditions;
+mod dataset;
 mod enums;
 mod env;
 mod events;
 mod hand;
+mod logs;
 mod matches;
 mod meld;
 mod observation;
@@ -34,7 +36,9 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     shiai_agents::provide_python(outside::load);
     module.add_class::<viewer::Replay>()?;
     batch::register(module)?;
+    dataset::register(module)?;
     hand::register(module)?;
+    logs::register(module)?;
     score::register(module)?;
     tiles::register(module)?;
     yaku::register(module)

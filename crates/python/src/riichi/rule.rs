@@ -79,6 +79,14 @@ macro_rules! game_rule {
                 GameRule { mjsoul, $($option: rules.$option,)* start_points: None, target_points: None, uma: None }
             }
 
+            /// The rule that gives these rules in their own mode.
+            pub fn of(rules: &Rules) -> GameRule {
+                let (start_points, target_points) = (Some(rules.start_points.0), Some(rules.target_points.0));
+                let rule = GameRule { mjsoul: !rules.oka, $($option: rules.$option,)* start_points, target_points, uma: Some(rules.uma.to_vec()) };
+                let presets = [Preset::Tenhou, Preset::Mjsoul].into_iter();
+                presets.filter(|preset| preset.rules(rules.mode) == *rules).map(GameRule::preset).next().unwrap_or(rule)
+            }
+
             pub fn rules(&self, mode: Mode) -> PyResult<Rules> {
                 let preset = if self.mjsoul { Rules::mjsoul(mode) } else { Rules::tenhou(mode) };
                 let uma = self.uma.as_deref().unwrap_or(&preset.uma);

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anyhow::{Error, Result, bail, ensure};
 use rayon::prelude::*;
-use shiai_logs::{Record, Source, find_logs, read, replay};
+use shiai_logs::{Record, Source, find_logs, replay};
 use shiai_viewer::Replay;
 
 use super::review::Reviewer;
@@ -26,6 +26,7 @@ pub struct Library {
 /// One game, or a file that ought to hold one.
 pub struct Listed {
     pub path: PathBuf,
+    source: Source,
     /// Its place among the file's games.
     index: usize,
     /// The path below the folder, and the game's number if the file has several.
@@ -48,7 +49,9 @@ impl Library {
 
         let mut problems = Vec::new();
         for game in &games {
-            match read(&game.path)
+            match game
+                .source
+                .read()
                 .map_err(Error::from)
                 .and_then(|records| Ok(replay(pick(&records, game)?)))
             {
@@ -72,12 +75,15 @@ impl Library {
     /// Whether `file` is one of the logs that were read.
     pub fn holds(&self, file: &Path) -> bool {
         let Ok(file) = fs::canonicalize(file) else { return false };
-        self.games.iter().any(|game| fs::canonicalize(&game.path).is_ok_and(|path| path == file))
+        // A log in a zip archive lies below that file.
+        let on_disk =
+            |game: &Listed| game.path.ancestors().find_map(|path| fs::canonicalize(path).ok());
+        self.games.iter().filter_map(on_disk).any(|path| path == file)
     }
 
     /// The replays of `games`, which are all in one file.
     pub fn replays(&self, games: &[Listed]) -> Result<Vec<Replay>> {
-        let records = match read(&games[0].path) {
+        let records = match games[0].source.read() {
             Ok(records) => records,
             Err(error) => return Ok(vec![Replay::failed(error); games.len()]),
         };
@@ -98,7 +104,7 @@ fn pick<'a>(records: &'a [Record], game: &Listed) -> Result<&'a Record> {
 }
 
 fn list(source: Source, root: &Path) -> impl Iterator<Item = Listed> + use<> {
-    let games = match read(&source.path) {
+    let games = match source.read() {
         Ok(records) => records.len(),
         // The viewer's own pages, among others, may lie beside the logs.
         Err(_) if !source.expected => 0,
@@ -109,6 +115,7 @@ fn list(source: Source, root: &Path) -> impl Iterator<Item = Listed> + use<> {
         below.or(source.path.file_name().map(Path::new)).unwrap_or(root).display().to_string();
     (0..games).map(move |index| Listed {
         path: source.path.clone(),
+        source: source.clone(),
         index,
         label: if games == 1 { name.clone() } else { format!("{name}, game {}", index + 1) },
     })

@@ -1,0 +1,119 @@
+//! `shiai dataset`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use serde_json::{Map, json};
+use shiai_dataset::{Encoder, Export, Failure, Format, Sampler, Split, Splits};
+use shiai_logs::LogError;
+
+use crate::options::{LogRules, Threads};
+use crate::output::{count, harmless, print, progress};
+use crate::{Verdict, usage};
+
+/// Write training samples from logs, as Parquet or Arrow shards
+///
+/// Each decision in each game that verifies is a sample. Run the same command again to go on after
+/// an interruption. Exits with 1 if any log fails; the others are still written.
+#[derive(clap::Args)]
+pub struct Args {
+    /// Log files, or folders or zip archives of them
+    #[arg(value_name = "PATH", required = true)]
+    paths: Vec<PathBuf>,
+    /// The folder for the shards
+    #[arg(short, long, value_name = "DIR")]
+    output: PathBuf,
+    /// The encoder: planes, planes+odds or tokens
+    #[arg(long, value_name = "NAME", default_value_t = Encoder::default())]
+    features: Encoder,
+    /// parquet or arrow
+    #[arg(long, value_name = "FORMAT", default_value_t = Format::default())]
+    format: Format,
+    /// The share of games for the validation split
+    #[arg(long, value_name = "SHARE", default_value_t = Splits::VALIDATION)]
+    validation: f64,
+    /// The share of games for the test split
+    #[arg(long, value_name = "SHARE", default_value_t = 0.0)]
+    test: f64,
+    /// Chooses which games are held out
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    seed: u64,
+    /// Leave out decisions with only one legal action
+    #[arg(long)]
+    skip_forced: bool,
+    /// Replace the shards of other logs or options in DIR
+    #[arg(long)]
+    overwrite: bool,
+    #[command(flatten)]
+    rules: LogRules,
+    #[command(flatten)]
+    threads: Threads,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args) -> Result<Verdict> {
+    let sampler = Sampler {
+        encoder: args.features,
+        skip_forced: args.skip_forced,
+        splits: Splits::new(args.validation, args.test, args.seed).map_err(usage)?,
+        rules: args.rules.in_each_mode()?,
+    };
+    let export = Export::new(&args.paths, &args.output, sampler, args.format);
+    // A mistyped path must not cost the shards that are there.
+    let overwrite =
+        args.overwrite && export.files() > 0 && args.paths.iter().all(|path| path.exists());
+    let bar = progress(export.files() as u64, "files");
+    let mut report =
+        args.threads.install(|| export.run(overwrite, |files| bar.inc(files as u64)))??;
+    drop(bar);
+
+    let (games, samples) = (report.games.iter().sum::<u64>(), report.samples.iter().sum::<u64>());
+    if games == 0 && report.failed.is_empty() {
+        let failure = |path: &PathBuf| Failure {
+            path: path.display().to_string(),
+            message: LogError::NoLogs.to_string(),
+        };
+        report.failed.extend(args.paths.iter().map(failure));
+    }
+    let of = |split: Split| (report.games[split as usize], report.samples[split as usize]);
+    if args.json {
+        let entry = |split: Split| {
+            (split.to_string(), json!({"games": of(split).0, "samples": of(split).1}))
+        };
+        print(json!({
+            "samples": samples,
+            "games": games,
+            "splits": Map::from_iter(Split::ALL.map(entry)),
+            "shards": report.shards,
+            "resumed": report.resumed,
+            "encoder": args.features.id(),
+            "failed": report.failed,
+        }))?;
+    } else {
+        report.failed.iter().try_for_each(|failure| print(harmless(&failure.to_string())))?;
+        let resumed = if report.resumed > 0 {
+            format!(" ({} already there)", report.resumed)
+        } else {
+            String::new()
+        };
+        print(format_args!(
+            "{} of {} from {}, in {}{resumed} in {}; {} failed",
+            count(samples, "sample"),
+            args.features.id(),
+            count(games, "game"),
+            count(report.shards, "shard"),
+            args.output.display(),
+            report.failed.len(),
+        ))?;
+        for split in Split::ALL.into_iter().filter(|&split| of(split).0 > 0) {
+            print(format_args!(
+                "  {split}: {} from {}",
+                count(of(split).1, "sample"),
+                count(of(split).0, "game")
+            ))?;
+        }
+    }
+    Ok(if report.failed.is_empty() { Verdict::Success } else { Verdict::Failure })
+}

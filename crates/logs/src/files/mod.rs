@@ -1,0 +1,7 @@
+//! Logs on disk. Nothing else in the crate touches files.
+
+mod read;
+mod write;
+
+pub use read::{Source, find_logs, read, read_text};
+pub use write::{Compression, WholeFile, write_whole};
