@@ -136,7 +136,7 @@ impl Tally<'_> {
         let (test, ranks) = (self.test(), self.agents[0].rank.adjusted());
         let (first, others) = match &self.contest.agents[..] {
             [first, second] => (first.name(), second.name()),
-            agents => (agents[0].name(), "the others"),
+            agents => (agents[0].name(), "the others on average"),
         };
         let verdict = test.verdict(ranks);
         let more_games = test.samples_needed(ranks).filter(|_| verdict.is_none()).map(|blocks| {

@@ -124,7 +124,7 @@ fn verdicts_are_plain() {
     for (arguments, verdict) in [
         ("greedy random --until-decided", "greedy is better than random."),
         ("random greedy --games 100", "random is worse than greedy."),
-        ("greedy random random random --games 100", "greedy is better than the others."),
+        ("greedy random random random --games 100", "greedy is better than the others on average."),
         (
             "tsumogiri tsumogiri --until-decided",
             "tsumogiri is as good as tsumogiri, to within 0.05",

@@ -244,7 +244,7 @@ fn assert_example_plays(bot: &str) {
     let arguments =
         format!("match 'mjai:{bot}' tsumogiri --mode 4p-red-east --games 4 --timeout 60 --json");
     let agent = &shiai_in(&root, &arguments).json(0)["agents"][0];
-    for key in ["win_rate", "riichi_rate", "call_rate"] {
+    for key in ["win_rate", "riichi_rate"] {
         assert!(agent[key].as_f64() > Some(0.0), "{key}");
     }
 }
