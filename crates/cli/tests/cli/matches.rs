@@ -99,8 +99,16 @@ fn the_report_is_what_the_logs_hold_and_they_verify() {
     let places = agent["places"].as_array().unwrap().iter().zip(1..);
     let rank: f64 = places.map(|(share, rank)| share.as_f64().unwrap() * f64::from(rank)).sum();
     assert!((agent["mean_rank"].as_f64().unwrap() - rank).abs() < 1e-9);
-    assert_ne!(agent["adjusted_rank"], agent["mean_rank"]);
     assert_eq!((&agent["name"], &agent["faults"]), (&json!("sensei"), &json!(0)));
+}
+
+#[test]
+fn luck_is_taken_out_unless_all_bots_are_simple() {
+    for (agents, is_measured) in [("sensei greedy", true), ("greedy greedy greedy random", false)] {
+        let report = shiai(&format!("match {agents} --mode 4p-red-single --games 200 --json"));
+        let agent = &report.json(0)["agents"][0];
+        assert_eq!(agent["adjusted_rank"] != agent["mean_rank"], is_measured);
+    }
 }
 
 #[test]
