@@ -91,7 +91,10 @@ impl Wall {
     /// The number of tiles in a wall.
     #[inline]
     pub const fn len(players: Players) -> usize {
-        4 * players.kinds().len()
+        match players {
+            Players::Three => 108,
+            Players::Four => 136,
+        }
     }
 
     /// How many draws a round has, replacements included: 70, or 55 for three players.

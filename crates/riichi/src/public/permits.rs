@@ -73,7 +73,7 @@ impl Public {
         require(self.phase == Phase::Claim && seat != self.turn, Reason::NothingOffered)
     }
 
-    #[inline]
+    #[inline(always)]
     fn may_call(&self, seat: Seat) -> Result<(), Reason> {
         self.may_answer(seat)?;
         require(self.last_move().is_discard(), Reason::NotADiscard)?;
@@ -106,19 +106,19 @@ impl Public {
         self.phase != Phase::CallDiscard && !dealt_fourteen
     }
 
-    #[inline]
+    #[inline(always)]
     fn four_kans_abort(&self) -> bool {
-        self.kans == 4
-            && !self
-                .melds
-                .0
-                .iter()
-                .any(|melds| melds.iter().filter(|meld| meld.is_kan()).count() == 4)
+        self.kans == 4 && !self.one_seat_has_four_kans()
+    }
+
+    #[cold]
+    fn one_seat_has_four_kans(&self) -> bool {
+        self.melds.0.iter().any(|melds| melds.iter().filter(|meld| meld.is_kan()).count() == 4)
     }
 
     /// The draw that ends the round if nobody takes the discard on offer. An exhaustive one may
     /// turn out to be a nagashi mangan.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn draw_after_discard(&self) -> Option<DrawReason> {
         if self.moves.len() == 4 && self.players() == Players::Four && self.four_winds() {
             Some(DrawReason::FourWinds)
@@ -131,6 +131,7 @@ impl Public {
         }
     }
 
+    #[inline(never)]
     fn four_winds(&self) -> bool {
         let kinds: KindSet = self.moves.iter().map(|made| made.tile().kind()).collect();
         kinds.has_at_most(1)
