@@ -1,5 +1,6 @@
 //! The `shiai` command, run as users run it.
 
+mod hand;
 mod matches;
 #[cfg(unix)]
 mod mjai_agents;
