@@ -34,7 +34,7 @@ const ONES: u64 = u64::MAX / 255;
 #[inline]
 pub fn shanten_of_counts(counts: &[u8; Kind::COUNT], players: Players) -> Result<i8, BadCounts> {
     // Eight counts are handled at once, a byte each: ranks 1 to 8 of each suit, and the honours.
-    let word = |at: usize| u64::from_le_bytes(std::array::from_fn(|i| counts[at + i]));
+    let word = |at: usize| counts[at..].first_chunk().map_or(0, |&bytes| u64::from_le_bytes(bytes));
     let [man, pin, sou, honours] = [word(0), word(9), word(18), word(26) >> 8];
     let excess = [word(0), word(8), word(16), word(24), word(26)]
         .iter()
