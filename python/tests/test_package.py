@@ -64,6 +64,12 @@ def test_the_examples_in_the_guide():
     assert len(blocks) > 5
 
 
+def test_the_example_in_the_readme():
+    readme, names = (ROOT / "README.md").read_text(encoding="utf-8"), {}
+    exec(readme.split("```python\n")[1].split("```")[0], names)
+    assert sum(names["env"].scores()) == 100_000
+
+
 def test_every_native_name_has_a_docstring():
     native = importlib.import_module("shiai._native")
     public = lambda holder: [(k, v) for k, v in vars(holder).items() if k[0] != "_"]  # noqa: E731
