@@ -27,7 +27,8 @@ const bundle = (entry, options) =>
 const PATH = [process.env.SHIAI_WASM_TOOLCHAIN, process.env.PATH].filter(Boolean).join(delimiter);
 const [target, folder] = ["wasm32-unknown-unknown", "../target/wasm"];
 run(`cargo build --locked --release -p shiai-wasm --target ${target} --target-dir ${folder}`, { PATH });
-run(`cargo run --locked -p shiai-wasm-bind -- ${folder}/${target}/release/shiai_wasm.wasm generated`);
+const wasm = `${folder}/${target}/release/shiai_wasm.wasm`;
+run(`cargo run --locked -p shiai-wasm-bind --example bind -- ${wasm} generated`);
 writeFileSync("generated/shiai.wasm.gz", gzipSync(readFileSync("generated/shiai_wasm_bg.wasm")));
 writeFileSync("generated/viewer.d.ts", 'export * from "../viewer/index.js";\n');
 

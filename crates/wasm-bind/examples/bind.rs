@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 
 fn main() -> Result<()> {
     let paths: Vec<PathBuf> = std::env::args_os().skip(1).map(PathBuf::from).collect();
-    let [wasm, folder] = &paths[..] else { bail!("usage: shiai-wasm-bind WASM FOLDER") };
+    let [wasm, folder] = &paths[..] else { bail!("usage: bind WASM FOLDER") };
     wasm_bindgen_cli_support::Bindgen::new()
         .input_path(wasm)
         .web(true)?
