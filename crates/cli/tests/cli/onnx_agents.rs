@@ -124,7 +124,10 @@ fn a_policy_plays_alike_in_batches_alone_and_on_any_threads() {
 #[test]
 fn a_policy_gets_bytes_as_they_are_and_floats_from_0_to_1() {
     let (folder, rules) = (tempdir().unwrap(), Rules::default());
-    let table = Table::new(rules, 3, &mut ());
+    // The planes count useful tiles only near tenpai.
+    let is_near =
+        |table: &Table| table.next_view().unwrap().private().tiles().shanten(rules.players()) <= 2;
+    let table = (0..).map(|seed| Table::new(rules, seed, &mut ())).find(is_near).unwrap();
     let (view, mut features) = (table.next_view().unwrap(), vec![0; Encoder::Planes.size()]);
     Encoder::Planes.encode(&view, &mut features);
     for (kind, most) in [(BYTE, 1.0), (FLOAT, 255.0)] {
