@@ -156,10 +156,12 @@ def test_a_short_batch_and_a_failing_constructor_are_faults():
 
 
 def test_ctrl_c_returns_the_result_so_far():
+    # A shell starts background jobs with the signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Timer(0.5, os.kill, [os.getpid(), signal.SIGINT]).start()
-    result = match("greedy", "random", games=10**9)
+    result = match("greedy", "random", games=10**6)
     assert result["interrupted"]
-    assert result["games"] < 10**9
+    assert result["games"] < 10**6
 
 
 @pytest.mark.parametrize(

@@ -194,7 +194,7 @@ impl Json<'_> {
                 fields!(map, "shiai": VERSION, "names": List(self.players.seats().into_iter().map(name)));
                 if let Some(seed) = header.seed {
                     // libriichi refuses a seed that is not a pair.
-                    fields!(map, "seed": [seed, 0]);
+                    fields!(map, "seed": List([seed, 0].into_iter()));
                 }
                 fields!(map, "rules": header.rules);
             }
