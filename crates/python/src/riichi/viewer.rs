@@ -44,6 +44,7 @@ impl Replay {
 
 #[pymethods]
 impl Replay {
+    /// One game of a log file's content, in any format.
     #[staticmethod]
     fn from_bytes(log: &[u8], game: i64) -> PyResult<Replay> {
         let records = decode(log).and_then(|text| parse(&text)).map_err(value_error)?;
@@ -51,6 +52,7 @@ impl Replay {
         Replay::of(replay(&records[game]))
     }
 
+    /// A game from its MJAI events, as dicts or JSON.
     #[staticmethod]
     fn from_events(events: &Bound<'_, PyAny>) -> PyResult<Replay> {
         let line = |event: PyResult<Bound<'_, PyAny>>| {
@@ -65,6 +67,7 @@ impl Replay {
         Replay::from_bytes(text.as_bytes(), 0)
     }
 
+    /// HTML for one viewer within another page.
     fn fragment(&self, id: String, step: i64, seat: i64, frozen: bool) -> PyResult<String> {
         let steps = self.events.len() as i64;
         let step: i64 = bounded("step", step, -steps..=steps - 1)?;
@@ -78,6 +81,7 @@ impl Replay {
         Ok(fragment(self.source(), &attributes))
     }
 
+    /// A whole page that works offline.
     fn document(&self, title: &str) -> String {
         document(title, &[Listing { label: title.into(), source: self.source().clone() }])
     }
@@ -97,6 +101,7 @@ impl Replay {
             .collect()
     }
 
+    /// A round's wins.
     fn wins(&self, round_idx: i64) -> PyResult<Vec<WinResult>> {
         let round = self.round(round_idx)?;
         let dealer = shiai_riichi::Seat::ALL[round.dealer];
@@ -107,6 +112,7 @@ impl Replay {
         Ok(round.frames.iter().filter_map(win).collect())
     }
 
+    /// A round's key events, as dicts.
     fn key_events<'py>(&self, py: Python<'py>, round_idx: i64) -> PyResult<Bound<'py, PyAny>> {
         Ok(pythonize::pythonize(py, &self.round(round_idx)?.key_events)?)
     }
