@@ -165,3 +165,10 @@ impl Trail {
         }
     }
 }
+
+/// The fewest concealed tiles that stand in the way of a flush, or `None` if the melds rule one out.
+#[inline]
+pub fn off_suit(hand: &Hand, melded: &Hand) -> Option<usize> {
+    let others = Suit::ALL[..3].iter().map(|&suit| KindSet::NUMBERS - KindSet::suit(suit));
+    others.filter(|&others| !melded.kinds().meets(others)).map(|others| hand.count_in(others)).min()
+}

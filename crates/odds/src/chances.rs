@@ -1,11 +1,10 @@
 //! The inputs that describe the seat's own chances after each discard.
 
 use shiai_riichi::{
-    Declared, Efficiency, Hand, Kind, KindSet, Phase, Players, Prospect, Situation, Suit, Tile,
-    score,
+    Declared, Efficiency, Hand, Kind, KindSet, Phase, Players, Prospect, Situation, Tile, score,
 };
 
-use crate::board::{Board, centrality, has_chi, melded};
+use crate::board::{Board, centrality, has_chi, melded, off_suit};
 use crate::danger::{Risk, Threats};
 use crate::net::Inputs;
 
@@ -108,11 +107,7 @@ impl<'a> Chances<'a> {
                 .then(|| hand.count_in(KindSet::ORPHANS).min(5) + 6 * usize::from(open)),
             12,
         );
-        let suits = Suit::ALL[..3].iter().map(|&suit| KindSet::NUMBERS - KindSet::suit(suit));
-        let off_suit = suits
-            .filter(|&others| !self.melded.kinds().meets(others))
-            .map(|others| hand.count_in(others))
-            .min();
+        let off_suit = off_suit(&hand, &self.melded);
         inputs.cases(off_suit.map(|count| count.min(4) + 5 * usize::from(open)), 10);
         inputs.cell((usize::from(has_chi(melds)), 2), (pairs.len(), 7));
         inputs.case(all.at_least(3).len(), 4);
@@ -131,14 +126,8 @@ impl<'a> Chances<'a> {
         let discarded = public.discarded(seat) | KindSet::of(discard.kind());
         let furiten =
             waits.meets(discarded | public.passed(seat).when(public.riichi().contains(seat)));
-        let situation = Situation {
-            seat_wind: public.seat_wind(seat),
-            round_wind: public.position().round.wind,
-            riichi: if self.riichi { Declared::Riichi } else { Declared::Nothing },
-            kita: public.kita(seat),
-            dora: public.indicators(),
-            ..Situation::default()
-        };
+        let riichi = if self.riichi { Declared::Riichi } else { Declared::Nothing };
+        let situation = Situation { riichi, ..public.plain_ron(seat) };
         let looks_safe = (discarded.shifted(3) | discarded.shifted(-3))
             | public
                 .riichi()

@@ -22,7 +22,7 @@ mod net;
 mod opponent;
 mod shapes;
 
-pub use board::{Board, centrality, melded};
+pub use board::{Board, centrality, melded, off_suit};
 pub use danger::{Risk, Threats};
 pub use model::Model;
 

@@ -2,7 +2,7 @@
 //! lies between 0 and 1. `docs/features.md` describes each plane.
 
 use shiai_riichi::{
-    Efficiency, Hand, Kind, KindSet, Length, MeldKind, Phase, Players, Public, Seat, Tile, View,
+    Efficiency, Hand, Kind, KindSet, MeldKind, Phase, Players, Public, Seat, Tile, View,
 };
 
 type Plane = [u8; Kind::COUNT];
@@ -127,22 +127,9 @@ fn table(view: &View, slots: [usize; 4], planes: &mut [Plane; COMMON.len()]) {
     counts(&mut planes[SEEN], public.seen());
     planes[TILES_LEFT].fill(scaled(public.tiles_left(), 3));
     planes[ROUND_WIND][position.round.wind.kind().index()] = YES;
-    planes[ROUNDS_LEFT].fill(scaled(rounds_left(public), 36));
+    planes[ROUNDS_LEFT].fill(scaled(public.rounds_left(), 36));
     planes[HONBA].fill(scaled(position.honba.into(), 25));
     planes[STICKS].fill(scaled(position.sticks.into(), 25));
-}
-
-/// How many rounds are scheduled after this one.
-#[inline]
-pub(super) fn rounds_left(public: &Public) -> usize {
-    let (players, position) = (public.players(), public.position());
-    let scheduled = match public.rules().mode.length {
-        Length::Single => 0,
-        Length::East => players.count(),
-        Length::Half => 2 * players.count(),
-    };
-    let played = players.count() * position.round.wind as usize + position.round.dealer.index();
-    scheduled.saturating_sub(played + 1)
 }
 
 /// Every discard, newest first. The nth newest copy of a kind has its age in the nth river plane,

@@ -6,7 +6,7 @@
 
 use shiai_riichi::{MeldKind, MoveKind, PerSeat, Phase, Tile, View};
 
-use super::planes::{rounds_left, slot};
+use super::planes::slot;
 
 /// The number of rows. A round has at most 122 tokens.
 pub const COUNT: usize = 128;
@@ -57,7 +57,7 @@ pub(super) fn encode(view: &View, out: &mut [u8]) {
         Token::Round,
         seats[public.dealer()],
         Some(position.round.wind.kind().into()),
-        rounds_left(public),
+        public.rounds_left(),
     );
     push(Token::Honba, 0, None, position.honba.into());
     push(Token::Sticks, 0, None, position.sticks.into());

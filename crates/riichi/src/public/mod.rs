@@ -13,7 +13,7 @@ use crate::hand::Hand;
 use crate::kind_set::KindSet;
 use crate::meld::{Meld, MeldKind};
 use crate::round::{Position, Wind};
-use crate::rules::Rules;
+use crate::rules::{Length, Rules};
 use crate::score::{Declared, Situation};
 use crate::seat::{PerSeat, Players, Seat, SeatSet};
 use crate::tile::Tile;
@@ -247,6 +247,30 @@ impl Public {
         self.winners
     }
 
+    /// How many rounds are scheduled after this one.
+    #[inline]
+    pub fn rounds_left(&self) -> usize {
+        let (seats, round) = (self.players().count(), self.position.round);
+        let scheduled = match self.rules().mode.length {
+            Length::Single => 0,
+            Length::East => seats,
+            Length::Half => 2 * seats,
+        };
+        scheduled.saturating_sub(seats * round.wind as usize + round.dealer.index() + 1)
+    }
+
+    /// How a ron by `seat` would count with no riichi and nothing special about the moment.
+    #[inline]
+    pub fn plain_ron(&self, seat: Seat) -> Situation<'_> {
+        Situation {
+            seat_wind: self.seat_wind(seat),
+            round_wind: self.position.round.wind,
+            kita: self.kita[seat],
+            dora: &self.indicators,
+            ..Situation::default()
+        }
+    }
+
     /// How a win by `seat` on the tile that it drew, or else on the tile on offer, would count.
     /// Ura-dora indicators are not public and are left out.
     #[inline]
@@ -254,8 +278,6 @@ impl Public {
         let tsumo = seat == self.turn;
         Situation {
             tsumo,
-            seat_wind: self.seat_wind(seat),
-            round_wind: self.position.round.wind,
             riichi: match (self.riichi.contains(seat), self.double_riichi.contains(seat)) {
                 (false, _) => Declared::Nothing,
                 (true, false) => Declared::Riichi,
@@ -266,9 +288,7 @@ impl Public {
             replacement: tsumo && self.last_move().earns_replacement(),
             robbed_kan: !tsumo && self.last_move().kind() == MoveKind::Meld(MeldKind::AddedKan),
             first_draw: tsumo && self.first_turn.contains(seat),
-            kita: self.kita[seat],
-            dora: &self.indicators,
-            ura: &[],
+            ..self.plain_ron(seat)
         }
     }
 

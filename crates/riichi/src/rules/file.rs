@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use toml::{Spanned, Table, Value};
 
 use super::{Mode, Preset, Rules};
-use crate::names::choose;
+use crate::choose;
 
 /// The version of the file format, which a file may state as `version`.
 const VERSION: i64 = 1;

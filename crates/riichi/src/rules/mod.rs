@@ -13,9 +13,9 @@ use serde::{Deserialize, Serialize};
 use tinyvec::{ArrayVec, array_vec};
 
 use crate::hand::Hand;
-use crate::names::{UnknownName, choose};
 use crate::round::{Points, Position};
 use crate::seat::{PerSeat, Players};
+use crate::{UnknownName, choose};
 
 /// The rules of a game. Start from a [`Preset`] and change what differs.
 ///

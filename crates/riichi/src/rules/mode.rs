@@ -5,8 +5,8 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::names::{UnknownName, choose};
 use crate::seat::Players;
+use crate::{UnknownName, choose};
 
 /// How long a game lasts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -1,8 +1,8 @@
 //! The value of a hand that is too far from tenpai to search: a chain of usual steps, scaled by
 //! the hand's own useful tiles, that ends in the han that its tiles suggest.
 
-use shiai_odds::melded;
-use shiai_riichi::{Hand, KindSet, Prospect, Suit};
+use shiai_odds::{melded, off_suit};
+use shiai_riichi::{Hand, KindSet, Prospect};
 
 use super::clock::{Curve, Finish, better};
 use super::outlook::Outlook;
@@ -34,12 +34,7 @@ impl Outlook<'_> {
         } else {
             chance(&TANYAO, hand.count_in(KindSet::ORPHANS))
         };
-        let other_suits = Suit::ALL[..3].iter().map(|&suit| KindSet::NUMBERS - KindSet::suit(suit));
-        let off_suit = other_suits
-            .filter(|&others| !exposed.kinds().meets(others))
-            .map(|others| hand.count_in(others))
-            .min();
-        let flush = off_suit.map_or(0.0, |count| chance(&FLUSH, count));
+        let flush = off_suit(hand, &exposed).map_or(0.0, |count| chance(&FLUSH, count));
         // A lone honour dora is seldom kept to the end.
         let loose_dora = (hand.kinds() - all.at_least(2)) & board.dora.kinds() & KindSet::HONOURS;
         let dora = (board.dora_in(&all) + board.kita_han(board.seat)) as f32

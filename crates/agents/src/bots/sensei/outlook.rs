@@ -71,13 +71,7 @@ impl<'a> Outlook<'a> {
         dangers: &'a Dangers,
     ) -> Outlook<'a> {
         let (public, seat) = (board.public, board.seat);
-        let situation = Situation {
-            seat_wind: public.seat_wind(seat),
-            round_wind: public.position().round.wind,
-            kita: public.kita(seat),
-            dora: public.indicators(),
-            ..Situation::default()
-        };
+        let situation = public.plain_ron(seat);
         let (melds, open) =
             (public.melds(seat).iter().copied().collect(), public.open().contains(seat));
         let draw_chance = 1.0 / board.unseen.len() as f32;

@@ -35,20 +35,15 @@ pub(super) struct Stakes {
 impl Stakes {
     pub fn new(board: &Board, style: &Style) -> Stakes {
         let (public, seat) = (board.public, board.seat);
-        let (position, seats) = (public.position(), public.players().count());
-        let rounds = match public.rules().mode.length {
-            Length::Single => 0,
-            Length::East => seats,
-            Length::Half => 2 * seats,
-        };
-        let played = position.round.wind as usize * seats + position.round.dealer.index() + 1;
+        let position = public.position();
         let mut leads = PerSeat::default();
         for other in board.opponents() {
             let tie_break = if seat < other { 50.0 } else { -50.0 };
             leads[other] =
                 Some((position.scores[seat] - position.scores[other]).0 as f32 + tie_break);
         }
-        let rounds_left = rounds.saturating_sub(played) as f32;
+        let goes_on = public.rules().mode.length != Length::Single;
+        let rounds_left = public.rounds_left() as f32;
         let mut stakes = Stakes {
             leads,
             rounds_left,
@@ -65,7 +60,7 @@ impl Stakes {
             for (class, &fu) in FU.iter().enumerate() {
                 let points = Value::new(han as u8, fu, public.rules().round_up_mangan).ron(dealer);
                 if points != last.0 {
-                    last = (points, stakes.gain(points.0 as f32 + extra, dealer && rounds > 0));
+                    last = (points, stakes.gain(points.0 as f32 + extra, dealer && goes_on));
                 }
                 stakes.gains[class][han] = last.1;
             }

@@ -37,11 +37,7 @@ impl Ladder {
     pub fn of(public: &Public) -> Ladder {
         let (position, rules, seats) =
             (public.position(), public.rules(), public.players().count());
-        let played = position.round.wind as usize * seats + position.round.dealer.index() + 1;
-        let after = |winds: usize| {
-            let left = (winds * seats).saturating_sub(played) as f32;
-            [left, left + REPEAT]
-        };
+        let left = public.rounds_left() as f32;
         Ladder {
             scores: position.scores.0.map(|score| score.0 as f32),
             seats,
@@ -50,8 +46,7 @@ impl Ladder {
             sticks: f32::from(position.sticks) * 1000.0,
             rounds: match rules.mode.length {
                 Length::Single => [0.0; 2],
-                Length::East => after(1),
-                Length::Half => after(2),
+                Length::East | Length::Half => [left, left + REPEAT],
             },
             bust: rules.bust,
         }

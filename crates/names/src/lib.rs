@@ -14,7 +14,7 @@ pub struct UnknownName {
 /// sort of thing looked for, for the error.
 ///
 /// ```
-/// use shiai_riichi::choose;
+/// use shiai_names::choose;
 ///
 /// assert_eq!(choose("colour", "Red", ["red", "green"]), Ok("red"));
 /// let error = choose("colour", "gren", ["red", "green"]).unwrap_err();
