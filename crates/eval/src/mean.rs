@@ -5,7 +5,7 @@ use statrs::distribution::{ContinuousCDF, StudentsT};
 /// The chance that an interval misses on one side.
 const TAIL: f64 = 0.025;
 
-/// The least and the most that a sample can be.
+/// The least and the most that a sample can be. An infinite bound leaves Student's margin as it is.
 pub type Bounds = [f64; 2];
 
 /// A mean with its 95% interval.
@@ -34,8 +34,9 @@ impl Estimate {
         };
         let margin = student.inverse_cdf(1.0 - TAIL) * (variance / samples).sqrt();
         let unseen = 1.0 - TAIL.powf(1.0 / chances);
-        let low = mean - margin.hypot(unseen * (mean - least));
-        let high = mean + margin.hypot(unseen * (most - mean));
+        let pull = |distance: f64| if distance.is_finite() { unseen * distance } else { 0.0 };
+        let low = mean - margin.hypot(pull(mean - least));
+        let high = mean + margin.hypot(pull(most - mean));
         Estimate { mean, low: low.max(least), high: high.min(most) }
     }
 
