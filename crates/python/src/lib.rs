@@ -2,6 +2,7 @@
 //! gives each name its public place, and `_native.pyi` its types.
 
 mod args;
+pub mod doom;
 mod errors;
 mod json;
 mod pickle;
@@ -22,6 +23,7 @@ fn run_command(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add_function(wrap_pyfunction!(run_command, module)?)?;
+    doom::register(module)?;
     errors::register(module)?;
     riichi::register(module)?;
     // The stub would have to repeat this list, which nothing reads.
