@@ -1,5 +1,6 @@
 //! Shuffled batches, straight from logs or from shards.
 
+use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::vec;
@@ -9,7 +10,7 @@ use shiai_logs::{LogError, Record, Source, replay};
 use shiai_riichi::Rules;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::samples::{Sampler, Samples};
+use crate::samples::{Sample, Sampler, Samples};
 use crate::shard::{Format, Reader};
 use crate::split::{Split, Splits};
 use crate::{Failure, sources};
@@ -122,9 +123,8 @@ impl Loader {
             files: files.into_iter(),
             file: 0,
             open: Open::Log(Vec::new().into_iter()),
-            fresh: Samples::default(),
-            used: 0,
-            pool: Samples::default(),
+            fresh: VecDeque::new(),
+            pool: Vec::new(),
             batch: Samples::default(),
         }
     }
@@ -138,10 +138,9 @@ pub struct Batches {
     /// The file being read, and what is left of it.
     file: usize,
     open: Open,
-    /// The samples read last, and how many of them have been passed on.
-    fresh: Samples,
-    used: usize,
-    pool: Samples,
+    /// The samples that are read and not yet passed on.
+    fresh: VecDeque<Sample>,
+    pool: Vec<Sample>,
     batch: Samples,
 }
 
@@ -169,18 +168,18 @@ impl Batches {
                         if options.split.is_some_and(|split| split != sampler.splits.of(&game)) {
                             continue;
                         }
-                        sampler.sample(&game, fresh);
-                        self.used = 0;
+                        sampler.decisions(&game, |view, label| {
+                            fresh.push_back(Sample::Position(view.snapshot(), label));
+                        });
                         return Ok(true);
                     }
                 }
                 Open::Shard(mut shard) => {
-                    self.used = usize::MAX;
                     if shard
                         .read(fresh, sampler.encoder.size())
                         .map_err(|error| failure(self.file, &error))?
                     {
-                        (self.open, self.used) = (Open::Shard(shard), 0);
+                        self.open = Open::Shard(shard);
                         return Ok(true);
                     }
                 }
@@ -200,32 +199,27 @@ impl Batches {
         }
     }
 
-    /// Passes the next fresh sample on: to the pool, and in its place one from the pool to the batch.
+    /// Passes a fresh sample on: to the pool, and in its place one from the pool to the batch.
     #[inline]
-    fn pass_on(&mut self, size: usize) {
-        let (options, at) = (&self.loader.options, self.used);
-        let row = self.fresh.row(at, size);
-        self.used += 1;
-        if options.skip_forced && self.fresh.masks[at].iter().filter(|&&legal| legal).count() == 1 {
+    fn pass_on(&mut self, sample: Sample) {
+        let (options, encoder) = (&self.loader.options, self.loader.encoder());
+        let is_forced = |mask: &[bool]| mask.iter().filter(|&&legal| legal).count() == 1;
+        if options.skip_forced && matches!(&sample, Sample::Encoded(_, mask, _) if is_forced(mask))
+        {
         } else if options.shuffle == 0 {
-            self.batch.push(row);
+            self.batch.push(encoder, &sample);
         } else if self.pool.len() < options.shuffle {
-            self.pool.push(row);
+            self.pool.push(sample);
         } else {
             let drawn = self.random.usize(..self.pool.len());
-            self.batch.push(self.pool.row(drawn, size));
-            self.pool.set(drawn, row);
+            self.batch.push(encoder, &std::mem::replace(&mut self.pool[drawn], sample));
         }
     }
 
     /// Moves a sample from the pool to the batch, once the files are used up.
-    fn drain(&mut self, size: usize) {
-        let (drawn, last) = (self.random.usize(..self.pool.len()), self.pool.len() - 1);
-        self.batch.push(self.pool.row(drawn, size));
-        self.pool.features.copy_within(last * size.., drawn * size);
-        self.pool.masks.swap(drawn, last);
-        self.pool.labels.swap(drawn, last);
-        self.pool.truncate(last, size);
+    fn drain(&mut self) {
+        let drawn = self.random.usize(..self.pool.len());
+        self.batch.push(self.loader.encoder(), &self.pool.swap_remove(drawn));
     }
 }
 
@@ -238,14 +232,14 @@ impl Iterator for Batches {
             self.batch = Samples::with_capacity(rows.min(1 << 16), size);
         }
         while self.batch.len() < rows {
-            if self.used < self.fresh.len() {
-                self.pass_on(size);
+            if let Some(sample) = self.fresh.pop_front() {
+                self.pass_on(sample);
                 continue;
             }
             match self.refill() {
                 Ok(true) => {}
                 Ok(false) if self.pool.is_empty() => break,
-                Ok(false) => self.drain(size),
+                Ok(false) => self.drain(),
                 Err(failure) => return Some(Err(failure)),
             }
         }

@@ -2,7 +2,7 @@
 
 use shiai_agents::features::{Encoder, mask};
 use shiai_logs::{Game, choices};
-use shiai_riichi::{Action, Event, PerSeat, Points, Rules, SeatSet};
+use shiai_riichi::{Action, Event, PerSeat, Points, Rules, SeatSet, Snapshot, View};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::split::Splits;
@@ -68,43 +68,38 @@ impl Samples {
         Samples { features, masks: Vec::with_capacity(rows), labels: Vec::with_capacity(rows) }
     }
 
-    /// Keeps the first `rows`, whose features have `size` bytes.
-    pub(crate) fn truncate(&mut self, rows: usize, size: usize) {
-        self.features.truncate(rows * size);
-        self.masks.truncate(rows);
-        self.labels.truncate(rows);
-    }
-
+    /// Appends the sample of a decision.
     #[inline]
-    pub(crate) fn row(&self, row: usize, size: usize) -> Row<'_> {
-        Row {
-            features: &self.features[row * size..][..size],
-            mask: &self.masks[row],
-            label: self.labels[row],
+    fn encode(&mut self, encoder: Encoder, view: &View, label: Label) {
+        // The encoder overwrites every byte, so those of an earlier game need not be cleared.
+        let (start, end) = (self.len() * encoder.size(), (self.len() + 1) * encoder.size());
+        if self.features.len() < end {
+            self.features.resize(end, 0);
         }
+        encoder.encode(view, &mut self.features[start..end]);
+        self.masks.push(mask(view.legal()));
+        self.labels.push(label);
     }
 
     #[inline]
-    pub(crate) fn push(&mut self, row: Row) {
-        self.features.extend_from_slice(row.features);
-        self.masks.push(*row.mask);
-        self.labels.push(row.label);
-    }
-
-    #[inline]
-    pub(crate) fn set(&mut self, at: usize, row: Row) {
-        self.features[at * row.features.len()..][..row.features.len()]
-            .copy_from_slice(row.features);
-        (self.masks[at], self.labels[at]) = (*row.mask, row.label);
+    pub(crate) fn push(&mut self, encoder: Encoder, sample: &Sample) {
+        match sample {
+            Sample::Position(position, label) => self.encode(encoder, &position.view(), *label),
+            Sample::Encoded(features, mask, label) => {
+                self.features.extend_from_slice(features);
+                self.masks.push(*mask);
+                self.labels.push(*label);
+            }
+        }
     }
 }
 
-/// One sample.
-#[derive(Clone, Copy)]
-pub(crate) struct Row<'a> {
-    features: &'a [u8],
-    mask: &'a [bool; Action::COUNT],
-    label: Label,
+/// One sample that waits for its batch. A position is a fraction of the size of its features, so
+/// it is shuffled first and encoded last.
+#[expect(clippy::large_enum_variant, reason = "a box would cost each position a cache miss")]
+pub(crate) enum Sample {
+    Position(Snapshot, Label),
+    Encoded(Box<[u8]>, [bool; Action::COUNT], Label),
 }
 
 /// How a round ended.
@@ -157,26 +152,26 @@ fn survey(events: &[Event]) -> (Vec<Ending>, i64) {
 impl Sampler {
     /// Replaces `samples` with those of the game's finished rounds, in order.
     pub fn sample(&self, game: &Game, samples: &mut Samples) {
-        let ((endings, id), size) = (survey(&game.events), self.encoder.size());
-        let ranks = game.standings().map(|standings| standings.ranks).unwrap_or_default();
-        let (finished, mut round) = (endings.last().map_or(0, |last| last.end), 0);
         samples.masks.clear();
         samples.labels.clear();
+        self.decisions(game, |view, label| samples.encode(self.encoder, view, label));
+        samples.features.truncate(samples.len() * self.encoder.size());
+    }
+
+    /// Hands `take` each decision of the game's finished rounds, in order.
+    #[inline]
+    pub(crate) fn decisions(&self, game: &Game, mut take: impl FnMut(&View, Label)) {
+        let (endings, id) = survey(&game.events);
+        let ranks = game.standings().map(|standings| standings.ranks).unwrap_or_default();
+        let (finished, mut round) = (endings.last().map_or(0, |last| last.end), 0);
         choices(game.header.rules, &game.events[..finished], |choice| {
             let (seat, legal) = (choice.view.seat(), choice.view.legal());
             if self.skip_forced && legal.len() == 1 {
                 return;
             }
-            // The encoder overwrites every byte, so the old ones need not be cleared.
-            let start = samples.len() * size;
-            if samples.features.len() < start + size {
-                samples.features.resize(start + size, 0);
-            }
-            self.encoder.encode(&choice.view, &mut samples.features[start..][..size]);
             round +=
                 endings[round..].iter().take_while(|ending| ending.end <= choice.after).count();
-            samples.masks.push(mask(legal));
-            samples.labels.push(Label {
+            let label = Label {
                 game: id,
                 round: round as u16,
                 seat: seat.index() as u8,
@@ -185,8 +180,8 @@ impl Sampler {
                 won: endings[round].winners.contains(seat),
                 dealt_in: endings[round].losers.contains(seat),
                 rank: ranks[seat],
-            });
+            };
+            take(&choice.view, label);
         });
-        samples.features.truncate(samples.len() * size);
     }
 }

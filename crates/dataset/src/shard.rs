@@ -1,6 +1,6 @@
 //! Samples in Parquet and Arrow files.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 use std::error::Error;
 use std::fs::File;
 use std::io::{BufWriter, Read};
@@ -29,7 +29,7 @@ use shiai_agents::features::Encoder;
 use shiai_logs::WholeFile;
 use shiai_riichi::{Action, UnknownName, choose};
 
-use crate::samples::{Label, Samples};
+use crate::samples::{Label, Sample, Samples};
 use crate::split::Split;
 
 /// The version of the columns and the metadata, stored as `shiai_dataset`.
@@ -276,37 +276,38 @@ impl Reader {
         Ok((value("encoder")?.parse()?, value("split")?.parse()?))
     }
 
-    /// Replaces `samples` with the next ones, and returns whether there were any. The columns have
-    /// been checked by [`contents`](Self::contents).
-    pub fn read(&mut self, samples: &mut Samples, size: usize) -> Outcome<bool> {
+    /// Appends the next samples, and returns whether there were any. The columns have been checked
+    /// by [`contents`](Self::contents).
+    pub fn read(&mut self, samples: &mut VecDeque<Sample>, size: usize) -> Outcome<bool> {
         let Some(batch) = self.batches.next().transpose()? else { return Ok(false) };
         let column = |index| batch.column(index);
-        samples.truncate(0, size);
-        for (features, mask) in
-            iter::zip(column(0).as_binary::<i32>(), column(1).as_binary::<i32>())
-        {
-            let features = features.filter(|features| features.len() == size);
-            let mask = mask.and_then(|mask| <&[u8; Action::COUNT]>::try_from(mask).ok());
-            let (features, mask) =
-                features.zip(mask).ok_or("a sample has another size than its encoder gives")?;
-            samples.features.extend_from_slice(features);
-            samples.masks.push(mask.map(|legal| legal != 0));
-        }
+        let [features, masks] = [0, 1].map(|index| column(index).as_binary::<i32>());
         let [action, seat, rank] = [2, 3, 7].map(|index| column(index).as_primitive::<UInt8Type>());
         let [won, dealt_in] = [5, 6].map(|index| column(index).as_boolean());
         let (outcome, game) =
             (column(4).as_primitive::<Int32Type>(), column(8).as_primitive::<Int64Type>());
         let round = column(9).as_primitive::<UInt16Type>();
-        samples.labels.extend((0..batch.num_rows()).map(|row| Label {
-            game: game.value(row),
-            round: round.value(row),
-            seat: seat.value(row),
-            action: action.value(row),
-            outcome: outcome.value(row),
-            won: won.value(row),
-            dealt_in: dealt_in.value(row),
-            rank: rank.value(row),
-        }));
+        for row in 0..batch.num_rows() {
+            let features = Some(features.value(row)).filter(|features| features.len() == size);
+            let mask = <&[u8; Action::COUNT]>::try_from(masks.value(row)).ok();
+            let (features, mask) =
+                features.zip(mask).ok_or("a sample has another size than its encoder gives")?;
+            let label = Label {
+                game: game.value(row),
+                round: round.value(row),
+                seat: seat.value(row),
+                action: action.value(row),
+                outcome: outcome.value(row),
+                won: won.value(row),
+                dealt_in: dealt_in.value(row),
+                rank: rank.value(row),
+            };
+            samples.push_back(Sample::Encoded(
+                features.into(),
+                mask.map(|legal| legal != 0),
+                label,
+            ));
+        }
         Ok(true)
     }
 }
