@@ -25,8 +25,13 @@ mod agent;
 mod episode;
 mod file;
 mod game;
+mod games;
+#[cfg(feature = "http")]
+pub mod http;
 mod model;
 mod rules;
+pub mod tune;
+mod wallet;
 
 pub use agent::{Agent, Answer, Backend, Decision};
 pub use episode::{Episode, Observer, Timing, Turn, play};
@@ -34,8 +39,10 @@ pub use file::{Criteria, Criterion, Section, VERSION};
 pub use game::{
     Action, Event, Field, Figures, Game, Kind, Outcome, Picture, Question, Schema, State, Value,
 };
+pub use games::{Games, Opener};
 pub use model::{Asked, Model, Reply, Request};
 pub use rules::Unread;
+pub use wallet::Wallet;
 
 /// The result of any call in this crate.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -52,6 +59,9 @@ pub enum Error {
     /// The model gave no usable answer.
     #[error("{0}")]
     Model(String),
+    /// The service turned the request down, and would do so again.
+    #[error("{0}")]
+    Refused(String),
     /// The model did not answer by the deadline.
     #[error("{0}")]
     Late(String),

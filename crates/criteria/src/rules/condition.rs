@@ -145,7 +145,6 @@ impl Condition {
     }
 
     /// Words that read as this condition.
-    #[expect(dead_code)]
     pub fn spelt<'a>(&'a self, schema: &'a Schema) -> impl fmt::Display + 'a {
         let tests = self.0.iter().flat_map(|case| case.iter().enumerate()).enumerate();
         fmt::from_fn(move |f| {

@@ -53,8 +53,8 @@ pub(crate) enum Meaning {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Sentence {
     pub meaning: Meaning,
-    /// Where its condition stands in the criterion, if it has one.
-    pub condition: Option<Range<usize>>,
+    /// Its condition as written, and where that stands in the criterion.
+    pub condition: Option<(Range<usize>, Condition)>,
 }
 
 /// The place of a sentence: under `action`, among the other criteria of `section`.
@@ -106,6 +106,7 @@ impl Place<'_> {
             tests = &tests[..end];
         }
         let mut when = Condition::read(tests, self.schema)?;
+        let condition = Some((tests[0].span.start..tests[tests.len() - 1].span.end, when.clone()));
         self.check_subject(&order)?;
         if has(&order, &["<", ">", "=", "<=", ">=", "!=", "except", "even"]) {
             return Err(Flaw::Unread("its conditions must all follow one \"when\"".into()));
@@ -124,7 +125,6 @@ impl Place<'_> {
             };
             Meaning::Call { urge, only: has(&order, &["only"]), when }
         };
-        let condition = Some(tests[0].span.start..tests[tests.len() - 1].span.end);
         Ok(Sentence { meaning, condition })
     }
 

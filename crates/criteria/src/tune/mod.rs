@@ -1,0 +1,220 @@
+//! The search for better criteria.
+//!
+//! Each generation races a few changes of the best criteria so far on fresh, shared seeds. The
+//! weaker half drops out after each heat, and the last one left takes over only if it is clearly
+//! ahead. In the end the first and the best criteria are compared on seeds that no race used.
+
+mod advice;
+mod chart;
+mod mutate;
+mod progress;
+mod trial;
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use shiai_eval::{Mean, derive_seed};
+
+pub use advice::Adviser;
+pub use chart::chart;
+pub use progress::{Generation, Progress, Score, Verdict};
+
+use crate::{Agent, Backend, Criteria, Error, Games, Result, Timing, Wallet};
+use mutate::Mutator;
+use trial::{Judge, Trial};
+
+/// The candidates of a generation.
+const FIELD: usize = 8;
+/// How many standard errors a finalist must be ahead by. A search gains more from many likely
+/// steps than from a few certain ones, and the held-out seeds judge the sum.
+const LEAD: f64 = 1.5;
+/// Generations in a row without a new idea, after which there is nothing left to try.
+const BARREN: u32 = 20;
+
+/// A search, and what it may use.
+pub struct Search<'a> {
+    /// The game.
+    pub games: &'a Games,
+    /// The criteria to start from.
+    pub start: &'a Criteria,
+    /// What reads all criteria.
+    pub backend: Backend,
+    /// What the game does meanwhile.
+    pub timing: Timing,
+    /// Who proposes changes; without one, a mutator does.
+    pub adviser: Option<&'a dyn Adviser>,
+    /// Decides the episodes and the mutations.
+    pub seed: u64,
+    /// The episodes that a finalist plays. Twice as many are held out.
+    pub episodes: usize,
+    /// Episodes played at once.
+    pub threads: usize,
+    /// The time for all runs of this search together.
+    pub time: Duration,
+    /// The most candidates to try.
+    pub candidates: u64,
+    /// What pays for the models.
+    pub wallet: Wallet,
+    /// Once this is raised, the search ends with [`Error::Stopped`].
+    pub stop: &'a AtomicBool,
+}
+
+/// A candidate in a race.
+struct Runner {
+    agent: Agent,
+    trials: Vec<Option<Trial>>,
+}
+
+/// How far `a` is ahead of `b`, on the seeds that both played to the end.
+fn lead(a: &[Option<Trial>], b: &[Option<Trial>]) -> Mean {
+    let mut mean = Mean::default();
+    let pairs = a.iter().zip(b).filter_map(|(a, b)| a.as_ref().zip(b.as_ref()));
+    pairs.for_each(|(a, b)| mean.add(a.total - b.total));
+    mean
+}
+
+fn mean(trials: &[Option<Trial>]) -> Mean {
+    let mut mean = Mean::default();
+    trials.iter().flatten().for_each(|trial| mean.add(trial.total));
+    mean
+}
+
+impl Search<'_> {
+    /// Goes on from `progress` until a budget is used up. `save` is called whenever it has changed.
+    pub fn run(
+        &self,
+        progress: &mut Progress,
+        mut save: impl FnMut(&Progress) -> Result<()>,
+    ) -> Result<Verdict> {
+        let (started, earlier) = (Instant::now(), progress.seconds);
+        self.wallet.adjust(progress.cost);
+        let judge = Judge::new(self);
+        let mut save = |progress: &mut Progress| {
+            progress.seconds = earlier + started.elapsed().as_secs_f64();
+            progress.cost = self.wallet.spent();
+            progress.crashes += judge.crashes.swap(0, Relaxed);
+            save(progress)
+        };
+        let verdict = self.search(&judge, progress, &mut save);
+        save(progress).and(verdict)
+    }
+
+    fn agent(&self, text: &str) -> Result<Agent> {
+        Agent::new(Criteria::parse(text, self.start.schema)?, self.backend.clone())
+    }
+
+    fn search(
+        &self,
+        judge: &Judge,
+        progress: &mut Progress,
+        save: &mut dyn FnMut(&mut Progress) -> Result<()>,
+    ) -> Result<Verdict> {
+        let seeds = |stream: u64, count: usize| -> Vec<u64> {
+            let stream = derive_seed(self.seed, stream);
+            (0..count as u64).map(|index| derive_seed(stream, index)).collect()
+        };
+        let (first, held_out) = (self.agent(&self.start.to_string())?, seeds(0, 2 * self.episodes));
+        let left = |progress: &Progress| self.time.as_secs_f64() - progress.seconds;
+        let until = |seconds: f64| Instant::now() + Duration::from_secs_f64(seconds.max(0.0));
+
+        // The first criteria's test comes first, and shows what must be kept for the last one.
+        if progress.before.is_empty() {
+            let limit = (until(left(progress) / 4.0), self.wallet.cap() / 4.0);
+            let trials = judge.test(&first, &held_out, Some(limit))?;
+            progress.before = trials.iter().map(|trial| Some(trial.as_ref()?.total)).collect();
+            save(progress)?;
+            progress.reserve = [progress.seconds, progress.cost];
+        }
+        let [mut seconds, cost] = progress.reserve;
+        let mut barren = 0;
+        while progress.candidates() < self.candidates && barren < BARREN {
+            let limit = (until(left(progress) - 1.2 * seconds), self.wallet.cap() - 1.5 * cost);
+            let best = self.agent(progress.best(self.start).as_str())?;
+            let stream = 1 + progress.generations.len() as u64;
+            let (size, seeds) =
+                (self.candidates - progress.candidates(), seeds(stream, self.episodes));
+            let (generation, pace) = match self.race(judge, &best, &seeds, size, limit) {
+                Err(Error::Spent(_)) => break,
+                outcome => outcome?,
+            };
+            // Better criteria may play longer episodes.
+            seconds = seconds.max(pace * progress.before.len() as f64);
+            barren = if generation.candidates == 0 { barren + 1 } else { 0 };
+            progress.generations.push(generation);
+            save(progress)?;
+        }
+
+        let (before, best) = (&progress.before, progress.best(self.start));
+        if best == self.start.to_string() {
+            return Ok(Verdict::new(before, before));
+        }
+        let after = judge.test(&self.agent(&best)?, &held_out[..before.len()], None)?;
+        let after: Vec<_> = after.iter().map(|trial| Some(trial.as_ref()?.total)).collect();
+        Ok(Verdict::new(before, &after))
+    }
+
+    /// One generation of up to `size` candidates, and the seconds that an episode of `best` takes.
+    fn race(
+        &self,
+        judge: &Judge,
+        best: &Agent,
+        seeds: &[u64],
+        size: u64,
+        limit: trial::Limit,
+    ) -> Result<(Generation, f64)> {
+        let started = Instant::now();
+        let standard = judge.play(&[best], seeds, limit)?.remove(0);
+        let pace = started.elapsed().as_secs_f64() / seeds.len() as f64;
+        let mut generation = Generation { mean: mean(&standard).mean(), ..Generation::default() };
+
+        let size = FIELD.min(size as usize);
+        let mut mutator = Mutator::new(best.criteria(), &standard, seeds[0]);
+        let mut field = Vec::new();
+        for attempt in (0..size).take_while(|_| Instant::now() < limit.0) {
+            let Some(adviser) = self.adviser else { break };
+            if self.stop.load(Relaxed) || self.wallet.spent() > limit.1 {
+                break;
+            }
+            let advice = advice::ask(adviser, best.criteria(), &standard, attempt);
+            match advice.and_then(|text| self.agent(&text)) {
+                Ok(agent) if mutator.is_new(agent.criteria()) => field.push(agent),
+                Err(error @ (Error::Refused(_) | Error::Spent(_))) => return Err(error),
+                Ok(_) => generation.rejected.push("it was proposed before".into()),
+                Err(error) => generation.rejected.push(error.to_string()),
+            }
+        }
+        let mutants = std::iter::from_fn(|| mutator.propose()).take(size - field.len());
+        field.extend(mutants.flat_map(|criteria| self.agent(&criteria.to_string())));
+        generation.candidates = field.len() as u64;
+
+        let runner = |agent| Runner { agent, trials: Vec::new() };
+        let (mut field, mut played): (Vec<Runner>, _) =
+            (field.into_iter().map(runner).collect(), 0);
+        for halvings in (0..=FIELD.ilog2()).rev() {
+            let heat = &seeds[played..(seeds.len() >> halvings).max(played)];
+            let agents: Vec<&Agent> = field.iter().map(|runner| &runner.agent).collect();
+            let results = judge.play(&agents, heat, limit)?;
+            field.iter_mut().zip(results).for_each(|(runner, more)| runner.trials.extend(more));
+            played += heat.len();
+            // Criteria that break the game do not get to skip those seeds.
+            let breaks =
+                |(own, best): (&Option<Trial>, &Option<Trial>)| own.is_none() && best.is_some();
+            field.retain(|runner| !runner.trials.iter().zip(&standard).any(breaks));
+            let ahead = |runner: &Runner| lead(&runner.trials, &standard).mean();
+            field.sort_by(|a, b| ahead(b).total_cmp(&ahead(a)));
+            field.truncate(1 << halvings.saturating_sub(1));
+            // After half of the seeds, one that is behind will hardly end clearly ahead.
+            if halvings == 1 && field.first().is_some_and(|runner| ahead(runner) <= 0.0) {
+                break;
+            }
+        }
+        if let Some(Runner { agent, trials }) = field.first() {
+            let lead = lead(trials, &standard);
+            let error = (lead.variance() / lead.count() as f64).sqrt();
+            generation.lead = Some(lead.mean()).filter(|lead| lead.is_finite());
+            let wins = played == seeds.len() && lead.mean() > LEAD * error;
+            generation.winner = wins.then(|| agent.criteria().to_string());
+        }
+        Ok((generation, pace))
+    }
+}

@@ -1,0 +1,132 @@
+//! Playing a search's episodes, and keeping what a proposer can learn from them.
+
+use std::collections::VecDeque;
+use std::ops::ControlFlow::{Break, Continue};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Instant;
+
+use shiai_eval::run_in_order;
+
+use super::Search;
+use crate::{Agent, Error, Event, Figures, Result, State, Turn, play};
+
+/// How many states of an episode are kept at random, and how many of its last.
+const SAMPLED: usize = 16;
+const LAST: usize = 4;
+/// Episodes in a row that may fail before the search gives up.
+const FAILURES: u32 = 10;
+
+/// The time and the sum spent at which play ends with [`Error::Spent`].
+pub(super) type Limit = (Instant, f64);
+
+/// One episode.
+#[derive(Default)]
+pub(super) struct Trial {
+    pub total: f64,
+    pub figures: Figures,
+    pub sampled: Vec<State>,
+    pub last: VecDeque<(State, Vec<Option<usize>>, Vec<Event>)>,
+}
+
+pub(super) struct Judge<'a> {
+    search: &'a Search<'a>,
+    pub crashes: AtomicU64,
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(search: &'a Search<'a>) -> Judge<'a> {
+        Judge { search, crashes: AtomicU64::new(0) }
+    }
+
+    fn episode(&self, agent: &Agent, seed: u64, limit: Option<Limit>) -> Result<Trial> {
+        let Search { games, timing, wallet, stop, .. } = self.search;
+        let (mut trial, mut random) = (Trial::default(), fastrand::Rng::with_seed(seed));
+        let mut follow = |turn: &Turn| {
+            match random.usize(..turn.episode.steps as usize) {
+                _ if trial.sampled.len() < SAMPLED => trial.sampled.push(turn.state.clone()),
+                slot @ ..SAMPLED => trial.sampled[slot] = turn.state.clone(),
+                _ => {}
+            }
+            trial.last.drain(..usize::from(trial.last.len() == LAST));
+            let events = turn.outcome.events.clone();
+            trial.last.push_back((turn.state.clone(), turn.decision.choices(), events));
+            match limit {
+                _ if stop.load(Relaxed) => Err(Error::Stopped),
+                Some((end, cost)) if Instant::now() > end || wallet.spent() > cost => {
+                    Err(Error::Spent("the budget is used up".into()))
+                }
+                _ => Ok(()),
+            }
+        };
+        let episode = games.with(|game| play(game, agent, seed, *timing, &mut follow))?;
+        Ok(Trial { total: episode.total, figures: episode.figures, ..trial })
+    }
+
+    /// Plays the jobs in order until one fails for good. An episode whose game or model breaks is
+    /// played once more, and then counts as missing.
+    fn each<'j>(
+        &self,
+        jobs: impl Iterator<Item = (&'j Agent, u64, Option<Limit>)>,
+    ) -> (Vec<Option<Trial>>, Option<Error>) {
+        let is_mishap =
+            |error: &Error| matches!(error, Error::Game(_) | Error::Model(_) | Error::Late(_));
+        let work = |(agent, seed, limit), _: &_| {
+            self.episode(agent, seed, limit).or_else(|error| match error {
+                // Ctrl-C also reaches the processes of a game.
+                _ if self.search.stop.load(Relaxed) => Err(Error::Stopped),
+                error if is_mishap(&error) => {
+                    self.crashes.fetch_add(1, Relaxed);
+                    self.episode(agent, seed, limit)
+                }
+                error => Err(error),
+            })
+        };
+        let (mut trials, mut failures, mut last) = (Vec::new(), 0, None);
+        let flow = run_in_order(jobs, self.search.threads, work, |trial| {
+            failures = if trial.is_ok() { 0 } else { failures + 1 };
+            match trial {
+                Err(error) if !is_mishap(&error) || failures >= FAILURES => return Break(error),
+                Err(error) => {
+                    last = Some(error);
+                    trials.push(None);
+                }
+                Ok(trial) => trials.push(Some(trial)),
+            }
+            Continue(())
+        });
+        let all_failed = last.filter(|_| trials.len() > 1 && trials.iter().all(Option::is_none));
+        (trials, flow.break_value().or(all_failed))
+    }
+
+    /// Each agent's episode on each seed.
+    pub fn play(
+        &self,
+        agents: &[&Agent],
+        seeds: &[u64],
+        limit: Limit,
+    ) -> Result<Vec<Vec<Option<Trial>>>> {
+        let jobs =
+            seeds.iter().flat_map(|&seed| agents.iter().map(move |&a| (a, seed, Some(limit))));
+        let (trials, error) = self.each(jobs);
+        let mut results: Vec<Vec<_>> = agents.iter().map(|_| Vec::new()).collect();
+        for (index, trial) in trials.into_iter().enumerate() {
+            results[index % agents.len()].push(trial);
+        }
+        error.map_or(Ok(results), Err)
+    }
+
+    /// The episodes of as many of the first seeds as the limit allows, and of at least two.
+    pub fn test(
+        &self,
+        agent: &Agent,
+        seeds: &[u64],
+        limit: Option<Limit>,
+    ) -> Result<Vec<Option<Trial>>> {
+        let job = |(index, &seed)| (agent, seed, limit.filter(|_| index >= 2));
+        match self.each(seeds.iter().enumerate().map(job)) {
+            (trials, None) => Ok(trials),
+            (trials, Some(Error::Spent(_))) if trials.len() >= 2 => Ok(trials),
+            (_, Some(error)) => Err(error),
+        }
+    }
+}
