@@ -3,6 +3,7 @@
 import contextlib
 import signal
 import sys
+import warnings
 
 from shiai import _native
 
@@ -12,6 +13,7 @@ def main() -> int:
     # Python's own handler would only act once the command had finished.
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
+    warnings.formatwarning = lambda message, *_, **__: f"warning: {message}\n"
     # The command writes to the descriptor itself, and an agent's print() must not mix with that.
     with contextlib.redirect_stdout(sys.stderr):
         return _native.run_command(["shiai", *sys.argv[1:]])

@@ -4,6 +4,7 @@ import importlib
 import os
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 
@@ -18,6 +19,13 @@ def need(module):
         return importlib.import_module(module)
     except ModuleNotFoundError:
         missing(f"the package {module}")
+
+
+def frames_of(video):
+    """The frames of an mp4 file."""
+    reader = need("imageio_ffmpeg").read_frames(str(video))
+    width, height = next(reader)["size"]
+    return [np.frombuffer(frame, np.uint8).reshape(height, width, 3) for frame in reader]
 
 
 @pytest.fixture(scope="session")

@@ -22,7 +22,7 @@ def zoo():
     return need("shiai.riichi.pettingzoo")
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error", "ignore:there is no display")
 @pytest.mark.parametrize("mode", MODES)
 def test_gymnasium_finds_nothing_wrong(gymnasium, mode):
     env = gymnasium.make(ID, game_mode=mode, opponents="random", render_mode="ansi")

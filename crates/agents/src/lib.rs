@@ -24,6 +24,8 @@ pub use entrant::{BadAgent, Entrant, Loader, Player, provide_python};
 pub use matches::{
     AgentReport, BadMatch, FaultReport, Finding, Match, MatchError, RankVariance, Report, Verdict,
 };
+#[cfg(feature = "onnx")]
+pub use outside::network;
 pub use outside::{Ask, Chair, Clock, Driver, Fault, Options};
 pub use shiai_eval::Estimate;
 pub use shiai_odds::{DiscardOdds, Odds};

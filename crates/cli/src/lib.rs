@@ -22,6 +22,8 @@ enum Command {
     Dataset(commands::dataset::Args),
     Hand(commands::hand::Args),
     View(commands::view::Args),
+    Envs(commands::envs::Args),
+    Play(commands::play::Args),
 }
 
 /// An error in how the command was called, rather than in its work.
@@ -51,6 +53,8 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
         Ok(Command::Dataset(args)) => commands::dataset::run(args),
         Ok(Command::Hand(args)) => commands::hand::run(args),
         Ok(Command::View(args)) => commands::view::run(args),
+        Ok(Command::Envs(args)) => commands::envs::run(args),
+        Ok(Command::Play(args)) => commands::play::run(args),
         Err(error) => {
             let _ = error.print();
             return error.exit_code() as u8;

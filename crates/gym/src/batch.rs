@@ -61,6 +61,9 @@ pub trait Batch: Send + Sync {
     /// How many there are.
     fn count(&self) -> usize;
 
+    /// How many numbers an observation has.
+    fn width(&self) -> usize;
+
     /// Starts an episode in each environment, or in those that `mask` picks.
     fn reset(&mut self, seeds: Seeds, mask: Option<&[bool]>, options: &Options) -> Result<()>;
 
@@ -208,6 +211,10 @@ impl<D: Dynamics> Batch for Runner<D> {
 
     fn count(&self) -> usize {
         self.steps.len()
+    }
+
+    fn width(&self) -> usize {
+        D::Observation::LEN
     }
 
     fn reset(&mut self, seeds: Seeds, mask: Option<&[bool]>, options: &Options) -> Result<()> {

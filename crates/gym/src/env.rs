@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::borrow::Cow;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::{Action, Frame, Rng, Space};
@@ -38,7 +38,7 @@ impl Error {
 }
 
 /// What an environment is. Texts and names are empty where they are not known.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Spec {
     /// The id that opens it, such as `shiai/CartPole-v1`.

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Error, Random, Result, Rng};
 
 /// The values that an observation or an action can take.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Space {
     /// The whole numbers from 0 up to this one, which is left out.
     Discrete(usize),

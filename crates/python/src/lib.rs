@@ -4,6 +4,7 @@
 mod args;
 pub mod doom;
 mod errors;
+mod gym;
 mod json;
 mod pickle;
 mod riichi;
@@ -25,6 +26,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(run_command, module)?)?;
     doom::register(module)?;
     errors::register(module)?;
+    gym::register(module)?;
     riichi::register(module)?;
     // The stub would have to repeat this list, which nothing reads.
     module.delattr("__all__")

@@ -1,12 +1,29 @@
-"""Environments for one agent. Importing this registers them with Gymnasium, if it is installed."""
+"""Environments for one agent, with the classic Gym API.
 
-from importlib.util import find_spec
+    >>> from shiai import gym
+    >>> env = gym.make("CartPole-v0")
+    >>> env.action_space, env.observation_space
+    (Discrete(2), Box(4,))
+    >>> observation = env.reset()
+    >>> observation, reward, done, info = env.step(env.action_space.sample())
 
-if find_spec("gymnasium"):
-    import gymnasium
+Importing this also registers each environment with Gymnasium, under `shiai/`.
+"""
 
-    gymnasium.register(
-        "shiai/Riichi-v0",
-        entry_point="shiai.riichi.gymnasium:RiichiGymEnv",
-        vector_entry_point="shiai.riichi.gymnasium:RiichiVectorEnv",
-    )
+import gymnasium
+from gymnasium import error
+
+from shiai.gym import envs, spaces, wrappers
+from shiai.gym._classic import Env, Wrapper
+from shiai.gym._rust import register_built_in
+from shiai.gym.envs import make, spec
+from shiai.gym.spaces import Space
+
+__all__ = ["Env", "Space", "Wrapper", "envs", "error", "make", "spaces", "spec", "wrappers"]
+
+register_built_in()
+gymnasium.register(
+    "shiai/Riichi-v0",
+    entry_point="shiai.riichi.gymnasium:RiichiGymEnv",
+    vector_entry_point="shiai.riichi.gymnasium:RiichiVectorEnv",
+)

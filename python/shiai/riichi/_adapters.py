@@ -9,8 +9,11 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 
 from shiai._native import Observation, RiichiEnv, encoder_info, tid_to_mpsz
+from shiai._screen import Screen, check_render_mode
 
 ACTIONS = 87
+_FPS = 3
+RENDERING = {"render_modes": ["human", "rgb_array", "ansi"], "render_fps": _FPS}
 
 
 class Features:
@@ -58,11 +61,24 @@ def _round(game: RiichiEnv) -> tuple[int, int, bool]:
     return game.oya, game.honba, game.done()
 
 
-def check_render_mode(render_mode: str | None) -> str | None:
-    """Return the mode, if these environments have it."""
-    if render_mode not in (None, "ansi"):
-        raise ValueError(f"unknown render_mode {render_mode!r}; the only one is 'ansi'")
-    return render_mode
+class Renderer:
+    """Gives the whole table as text or as a picture, or shows it, as a `render_mode` says."""
+
+    def __init__(self, mode: str | None) -> None:
+        self.mode, self.screen = check_render_mode(mode, RENDERING), Screen("Riichi", _FPS)
+
+    def render(self, game: RiichiEnv, seat: int | None = None) -> Any:
+        """Return what `render()` is to return."""
+        if self.mode == "human":
+            return self.screen.show(lambda: game.draw(seat))
+        if self.mode == "rgb_array":
+            return game.draw(seat)
+        return table_text(game) if self.mode else None
+
+    def follow(self, game: RiichiEnv, seat: int | None = None) -> None:
+        """Show the game after a reset or a step, if a person is watching."""
+        if self.mode == "human":
+            self.render(game, seat)
 
 
 def table_text(game: RiichiEnv) -> str:

@@ -21,7 +21,7 @@ from shiai._native import (
     Observation,
     RiichiEnv,
 )
-from shiai.riichi._adapters import ACTIONS, Features, Rewards, check_render_mode, table_text
+from shiai.riichi._adapters import ACTIONS, RENDERING, Features, Renderer, Rewards
 from shiai.riichi.agents import Agent, BuiltInAgent, TsumogiriAgent
 
 Array = NDArray[Any]
@@ -47,7 +47,10 @@ class RiichiGymEnv(gymnasium.Env[Array, Any]):
     `game` is the `RiichiEnv` being played, with its log.
     """
 
-    metadata = {"render_modes": ["ansi"], "render_fps": 1}  # noqa: RUF012
+    metadata = RENDERING | {
+        "summary": "Play a game of riichi mahjong against three bots.",
+        "reward": "the final points with uma and oka, in thousands",
+    }
 
     def __init__(
         self,
@@ -61,7 +64,7 @@ class RiichiGymEnv(gymnasium.Env[Array, Any]):
         render_mode: str | None = None,
     ) -> None:
         self.game = RiichiEnv(game_mode, rule=rule)
-        self.render_mode = check_render_mode(render_mode)
+        self.render_mode, self._renderer = render_mode, Renderer(render_mode)
         self.seat = self.game.get_observation(seat or 0).player_id
         self._opponents, self._draws_seat, self._strict = (
             opponents,
@@ -109,8 +112,12 @@ class RiichiGymEnv(gymnasium.Env[Array, Any]):
         return self.game.get_observation(self.seat).action_mask()
 
     def render(self) -> Any:
-        """Return the table as text, if `render_mode` is `"ansi"`."""
-        return table_text(self.game) if self.render_mode else None
+        """Return the table as a picture or as text, or show it, as `render_mode` says."""
+        return self._renderer.render(self.game, self.seat)
+
+    def close(self) -> None:
+        """Close its window."""
+        self._renderer.screen.close()
 
     def _new_bot(self, seed: int) -> Agent:
         named = self._opponents
@@ -131,6 +138,7 @@ class RiichiGymEnv(gymnasium.Env[Array, Any]):
         return earned
 
     def _observe(self) -> tuple[Array, dict[str, Any]]:
+        self._renderer.follow(self.game, self.seat)
         obs = self.game.get_observation(self.seat)
         mask = obs.action_mask().view(np.int8)
         return self._features.of(obs), {"action_mask": mask, "seat": self.seat}

@@ -11,7 +11,7 @@ from pettingzoo import AECEnv
 from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
 from shiai._native import Action, GameRule, Observation, RiichiEnv
-from shiai.riichi._adapters import ACTIONS, Features, Rewards, check_render_mode, table_text
+from shiai.riichi._adapters import ACTIONS, RENDERING, Features, Renderer, Rewards
 
 __all__ = ["RiichiAECEnv", "env", "raw_env"]
 
@@ -26,7 +26,7 @@ class RiichiAECEnv(AECEnv):  # type: ignore[misc]
     The arguments are those of `BatchEnv`. `game` is the `RiichiEnv` being played, with its log.
     """
 
-    metadata = {"name": "riichi_v0", "render_modes": ["ansi"], "is_parallelizable": False}  # noqa: RUF012
+    metadata = RENDERING | {"name": "riichi_v0", "is_parallelizable": False}
     agent_selection: str
 
     def __init__(
@@ -39,7 +39,7 @@ class RiichiAECEnv(AECEnv):  # type: ignore[misc]
     ) -> None:
         super().__init__()
         self.game = RiichiEnv(game_mode, rule=rule)
-        self.render_mode = check_render_mode(render_mode)
+        self.render_mode, self._renderer = render_mode, Renderer(render_mode)
         self._features, self._rewards = Features(features), Rewards(reward, self.game)
         self.possible_agents = [f"player_{seat}" for seat in range(self.game.num_players)]
         self.action_spaces: dict[str, spaces.Space[Any]] = {
@@ -95,13 +95,15 @@ class RiichiAECEnv(AECEnv):  # type: ignore[misc]
             self.terminations = dict.fromkeys(self.agents, self.game.done())
         self.rewards = dict(zip(self.agents, earned or [0.0] * len(self.agents), strict=True))
         self._accumulate_rewards()
+        self._renderer.follow(self.game)
 
-    def render(self) -> str | None:
-        """Return the table as text, if `render_mode` is `"ansi"`."""
-        return table_text(self.game) if self.render_mode else None
+    def render(self) -> Any:
+        """Return the table as a picture or as text, or show it, as `render_mode` says."""
+        return self._renderer.render(self.game)
 
     def close(self) -> None:
-        """Do nothing, since the game holds no resources."""
+        """Close its window."""
+        self._renderer.screen.close()
 
     def _ask(self, asked: dict[int, Observation]) -> None:
         self._asked = asked

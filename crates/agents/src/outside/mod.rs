@@ -2,6 +2,8 @@
 
 pub(crate) mod mjai;
 #[cfg(feature = "onnx")]
+pub mod network;
+#[cfg(feature = "onnx")]
 pub(crate) mod onnx;
 mod process;
 

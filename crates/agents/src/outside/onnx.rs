@@ -3,31 +3,32 @@
 use std::error::Error;
 use std::sync::Arc;
 
-use rten::{DataType, Dimension, Model, ModelOptions, RunOptions, ThreadPool, Value, ValueType};
+use rten::Dimension;
 use shiai_logs::Opinion;
 use shiai_riichi::{Action, Rules, Table, View};
 
+use super::network::{Cells, Network};
 use super::{Ask, Driver, Fault};
 use crate::features::{Encoder, mask};
 
 struct Policy {
-    model: Model,
+    network: Network,
     encoder: Encoder,
     /// How many positions it takes in one run: 1 if it was exported so.
     batch: usize,
 }
 
 pub(crate) fn load(path: &str) -> Result<Arc<dyn Driver>, Box<dyn Error>> {
-    let model = ModelOptions::with_all_ops().prepack_weights(true).load_file(path)?;
+    let network = Network::load(path)?;
     let known = Encoder::ALL.iter().map(|encoder| encoder.id()).collect::<Vec<_>>().join(", ");
-    let id = model.metadata().get("encoder").ok_or_else(|| {
+    let id = network.metadata("encoder").ok_or_else(|| {
         format!("its metadata has no \"encoder\" to say what its input means; shiai has {known}")
     })?;
     let encoder = *Encoder::ALL.iter().find(|encoder| encoder.id() == id).ok_or_else(|| {
         format!("it was trained on the encoder {id:?}, and this shiai has {known}")
     })?;
 
-    let (shape, [rows, columns]) = (model.input_shape(0), encoder.shape());
+    let (shape, [rows, columns]) = (network.0.input_shape(0), encoder.shape());
     let fits =
         |dimension: &Dimension, size| !matches!(*dimension, Dimension::Fixed(n) if n != size);
     let batch = match shape.as_deref() {
@@ -39,7 +40,7 @@ pub(crate) fn load(path: &str) -> Result<Arc<dyn Driver>, Box<dyn Error>> {
             "its input has the shape {shape:?}, and {id} gives [batch, {rows}, {columns}]"
         ))?,
     };
-    let policy = Policy { model, encoder, batch };
+    let policy = Policy { network, encoder, batch };
     let table = Table::new(Rules::default(), 0, &mut ());
     policy.scores(&vec![table.view(table.public().dealer()); batch.min(2)])?;
     Ok(Arc::new(policy))
@@ -48,42 +49,12 @@ pub(crate) fn load(path: &str) -> Result<Arc<dyn Driver>, Box<dyn Error>> {
 impl Policy {
     /// For each view, a score for every action id.
     fn scores(&self, views: &[View]) -> Result<Vec<f32>, Box<dyn Error>> {
-        // Each of a match's threads has its own games, so a run uses one.
-        thread_local!(static POOL: Arc<ThreadPool> = Arc::new(ThreadPool::with_num_threads(1)));
-
-        let mut inputs = Vec::new();
-        for (index, &node) in self.model.input_ids().iter().enumerate() {
-            let info = self.model.node_info(node).ok_or("an input is missing")?;
-            let (shape, bytes, most) = match (index, info.name().unwrap_or_default()) {
-                (0, _) => {
-                    let mut bytes = vec![0; views.len() * self.encoder.size()];
-                    let each = bytes.chunks_mut(self.encoder.size()).zip(views);
-                    each.for_each(|(out, view)| self.encoder.encode(view, out));
-                    ([&[views.len()][..], &self.encoder.shape()].concat(), bytes, 255.0)
-                }
-                (_, "mask") => {
-                    let flags = views.iter().flat_map(|view| mask(view.legal())).map(u8::from);
-                    (vec![views.len(), Action::COUNT], flags.collect(), 1.0)
-                }
-                (_, name) => {
-                    Err(format!("it has an input {name:?}; a second one must be \"mask\""))?
-                }
-            };
-            let value = match info.dtype() {
-                Some(ValueType::Tensor(DataType::UInt8)) => Value::from_shape(shape, bytes)?,
-                Some(ValueType::Tensor(DataType::Int32)) => {
-                    Value::from_shape(shape, bytes.into_iter().map(i32::from).collect())?
-                }
-                _ => Value::from_shape(
-                    shape,
-                    bytes.iter().map(|&byte| f32::from(byte) / most).collect(),
-                )?,
-            };
-            inputs.push((node, value.into()));
-        }
-        let output = *self.model.output_ids().first().ok_or("it has no output")?;
-        let options = RunOptions::default().with_thread_pool(Some(POOL.with(Arc::clone)));
-        let [scores] = self.model.run_n(inputs, [output], Some(options))?;
+        let mut features = vec![0; views.len() * self.encoder.size()];
+        let each = features.chunks_mut(self.encoder.size()).zip(views);
+        each.for_each(|(out, view)| self.encoder.encode(view, out));
+        let shape = [&[views.len()][..], &self.encoder.shape()].concat();
+        let flags: Vec<bool> = views.iter().flat_map(|view| mask(view.legal())).collect();
+        let scores = self.network.run_batch(&shape, Cells::Bytes(features), &flags, views.len())?;
         match scores.into_shape_vec() {
             Ok((shape, scores)) if shape == [views.len(), Action::COUNT] => Ok(scores),
             _ => Err(format!(

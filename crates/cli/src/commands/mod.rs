@@ -2,7 +2,9 @@
 
 pub mod convert;
 pub mod dataset;
+pub mod envs;
 pub mod hand;
 pub mod matches;
+pub mod play;
 pub mod verify;
 pub mod view;

@@ -5,6 +5,7 @@ mod matches;
 #[cfg(unix)]
 mod mjai_agents;
 mod onnx_agents;
+mod play;
 
 use std::path::Path;
 use std::process::{Command, Output};

@@ -9,7 +9,7 @@ use tempfile::tempdir;
 
 use crate::{Run, shiai, shiai_in};
 
-const FLOAT: u64 = 1;
+pub const FLOAT: u64 = 1;
 const BYTE: u64 = 2;
 
 fn varint(value: u64) -> Vec<u8> {
@@ -20,27 +20,32 @@ fn varint(value: u64) -> Vec<u8> {
     }
 }
 
-fn number(field: u64, value: u64) -> Vec<u8> {
+pub fn number(field: u64, value: u64) -> Vec<u8> {
     [varint(field << 3), varint(value)].concat()
 }
 
-fn bytes(field: u64, value: impl AsRef<[u8]>) -> Vec<u8> {
+pub fn bytes(field: u64, value: impl AsRef<[u8]>) -> Vec<u8> {
     [&varint(field << 3 | 2), &varint(value.as_ref().len() as u64), value.as_ref()].concat()
 }
 
 /// An input or output. A size of 0 is left open.
-fn port(field: u64, name: &str, kind: u64, shape: &[u64]) -> Vec<u8> {
+pub fn port(field: u64, name: &str, kind: u64, shape: &[u64]) -> Vec<u8> {
     let size = |&size: &u64| bytes(1, if size == 0 { bytes(2, "batch") } else { number(1, size) });
     let tensor = [number(1, kind), bytes(2, shape.iter().flat_map(size).collect::<Vec<_>>())];
     bytes(field, [bytes(1, name), bytes(2, bytes(1, tensor.concat()))].concat())
 }
 
-fn constant(name: &str, kind: u64, len: usize, data: impl Iterator<Item = [u8; 4]>) -> Vec<u8> {
+pub fn constant(name: &str, kind: u64, len: usize, data: impl Iterator<Item = [u8; 4]>) -> Vec<u8> {
     let data: Vec<u8> = data.flatten().collect();
     bytes(5, [number(1, len as u64), number(2, kind), bytes(8, name), bytes(9, data)].concat())
 }
 
-fn node(operator: &str, inputs: &[&str], output: &str, attribute: Option<(&str, u64)>) -> Vec<u8> {
+pub fn node(
+    operator: &str,
+    inputs: &[&str],
+    output: &str,
+    attribute: Option<(&str, u64)>,
+) -> Vec<u8> {
     let inputs = inputs.iter().flat_map(|input| bytes(1, input)).collect();
     let attribute = attribute.map_or(Vec::new(), |(name, value)| {
         bytes(5, [bytes(1, name), number(3, value), number(20, 2)].concat())

@@ -203,6 +203,14 @@ impl RiichiEnv {
         Ok(self.observation(seat(player_id, self.players())?))
     }
 
+    /// A picture of the table with every known hand, as an RGB array. It points out `player_id`.
+    #[pyo3(signature = (player_id = None))]
+    fn draw<'py>(&self, py: Python<'py>, player_id: Option<i64>) -> PyResult<Bound<'py, PyAny>> {
+        let own = player_id.map(|id| seat(id, self.players())).transpose()?;
+        let hand = |seat| self.0.view(seat).map(|view| *view.private());
+        crate::gym::array_of(py, shiai_table_art::draw(self.0.public(), hand, own))
+    }
+
     /// The observations of these seats, or of all.
     #[pyo3(signature = (players = None))]
     fn get_observations<'py>(

@@ -85,7 +85,7 @@ impl Args {
 }
 
 /// Refuses now what would otherwise fail after hours of play.
-fn check_page(page: &Path) -> Result<()> {
+pub fn check_page(page: &Path) -> Result<()> {
     let folder = page.parent().filter(|folder| !folder.as_os_str().is_empty());
     if page.is_dir() || folder.is_some_and(|folder| !folder.is_dir()) {
         return Err(usage(format_args!("{}: not a file in an existing folder", page.display())));
