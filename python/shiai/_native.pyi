@@ -1,4 +1,4 @@
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from os import PathLike
 from typing import Any, ClassVar, Literal, Self, TypeAlias, final
 
@@ -15,6 +15,14 @@ _Event: TypeAlias = dict[str, Any] | str
 __version__: str
 
 def run_command(arguments: Sequence[str]) -> int: ...
+def run_bot(
+    agent: tuple[str, object],
+    url: str,
+    token: str,
+    games: int | None,
+    timeout: float,
+    log: Callable[[int, str], None],
+) -> str: ...
 def run_match(settings: dict[str, Any]) -> tuple[str, str, str, str]: ...
 
 @final

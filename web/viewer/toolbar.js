@@ -16,7 +16,7 @@ export class Toolbar {
   node = h(
     "header",
     {},
-    h("b.brand", {}, h("i", { "aria-hidden": "true" }), "shiai"),
+    h("b.brand", { part: "brand" }, h("i", { "aria-hidden": "true" }), "shiai"),
     h("slot", { name: "games" }),
     this.#mode,
     this.#tools,

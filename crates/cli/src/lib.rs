@@ -24,6 +24,8 @@ enum Command {
     View(commands::view::Args),
     Envs(commands::envs::Args),
     Play(commands::play::Args),
+    Arena(commands::arena::Args),
+    Bot(commands::bot::Args),
 }
 
 /// An error in how the command was called, rather than in its work.
@@ -55,6 +57,8 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
         Ok(Command::View(args)) => commands::view::run(args),
         Ok(Command::Envs(args)) => commands::envs::run(args),
         Ok(Command::Play(args)) => commands::play::run(args),
+        Ok(Command::Arena(args)) => commands::arena::run(args),
+        Ok(Command::Bot(args)) => commands::bot::run(args),
         Err(error) => {
             let _ = error.print();
             return error.exit_code() as u8;

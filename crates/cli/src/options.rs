@@ -1,6 +1,8 @@
 //! Options that several commands share.
 
 use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -100,8 +102,16 @@ fn seconds(text: &str) -> Result<Duration> {
 
 impl AgentOptions {
     pub fn load(&self, name: &str, interrupt: &Interrupt) -> Result<Entrant> {
+        self.load_with(name, interrupt.flag())
+    }
+
+    /// An agent that is waited for even after Ctrl-C, so that it can finish its game.
+    pub fn load_patient(&self, name: &str) -> Result<Entrant> {
+        self.load_with(name, Arc::default())
+    }
+
+    fn load_with(&self, name: &str, stop: Arc<AtomicBool>) -> Result<Entrant> {
         let AgentOptions { timeout, reuse_processes } = *self;
-        Entrant::load(name, &Options { timeout, reuse_processes, stop: interrupt.flag() })
-            .map_err(usage)
+        Entrant::load(name, &Options { timeout, reuse_processes, stop }).map_err(usage)
     }
 }

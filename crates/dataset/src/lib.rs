@@ -14,7 +14,7 @@
 //! let decisions = play(&mut Table::new(rules, 1, &mut events), &mut [Greedy; 4], &mut events)?;
 //! let folder = tempfile::tempdir()?;
 //! let log = folder.path().join("game.jsonl");
-//! std::fs::write(&log, mjai::game_text(&Header { rules, names: vec![], seed: None }, &events))?;
+//! std::fs::write(&log, mjai::game_text(&Header { rules, names: vec![], seed: None, secret: None }, &events))?;
 //!
 //! let loader = Loader::new(&[log], LoaderOptions { batch_size: 64, ..Default::default() })?;
 //! let batch = loader.batches(0, 0, 1).next().unwrap()?;

@@ -28,7 +28,8 @@ fn logs(games: u64) -> TempDir {
             &mut events,
         )
         .unwrap();
-        let text = mjai::game_text(&Header { rules, names: vec![], seed: None }, &events);
+        let text =
+            mjai::game_text(&Header { rules, names: vec![], seed: None, secret: None }, &events);
         fs::write(folder.path().join(format!("{seed:03}.jsonl")), text).unwrap();
     }
     folder
@@ -102,7 +103,7 @@ fn samples_are_what_the_players_saw_and_did() {
         let folder = tempdir().unwrap();
         fs::write(
             folder.path().join("a.jsonl"),
-            mjai::game_text(&Header { rules, names: vec![], seed: None }, &events),
+            mjai::game_text(&Header { rules, names: vec![], seed: None, secret: None }, &events),
         )
         .unwrap();
         let samples = load(folder.path(), in_order(encoder));

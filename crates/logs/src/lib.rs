@@ -13,7 +13,7 @@
 //! while let Some(view) = table.next_view() {
 //!     table.step(view.seat(), view.default_action().unwrap(), &mut events)?;
 //! }
-//! let text = mjai::game_text(&Header { rules, names: vec![], seed: Some(5) }, &events);
+//! let text = mjai::game_text(&Header { rules, names: vec![], seed: Some(5), secret: None }, &events);
 //! assert_eq!(verify(&parse(&text)?[0])?, events);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -32,6 +32,7 @@ mod mjsoul;
 mod order;
 mod record;
 mod replay;
+mod secret;
 mod tenhou;
 mod tenhou6;
 mod text;
@@ -44,6 +45,7 @@ pub use error::{LogError, MAX_BYTES, Place};
 pub use files::{Compression, Source, WholeFile, find_logs, read, read_text, write_whole};
 pub use record::{Entry, Extent, Header, Record};
 pub use replay::{Game, replay, verify};
+pub use secret::WallSecret;
 pub use text::decode;
 
 /// Reads the games in the text of a log: at least one. The format is known from the content. A game

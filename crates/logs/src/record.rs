@@ -5,6 +5,7 @@ use shiai_riichi::{Event, Rules};
 use crate::claim::Claim;
 use crate::error::Place;
 use crate::mjai::meta::Meta;
+use crate::secret::WallSecret;
 
 /// What a log says about a game as a whole.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -15,6 +16,8 @@ pub struct Header {
     pub names: Vec<String>,
     /// The seed of its walls, if they came from [`Wall::seeded`](shiai_riichi::Wall::seeded).
     pub seed: Option<u64>,
+    /// The secret of its walls, if a server committed to them.
+    pub secret: Option<WallSecret>,
 }
 
 /// One game as a log states it. Nothing in it is checked against the rules yet:

@@ -12,7 +12,7 @@
 //!
 //! let (rules, mut events) = (Rules::default(), Vec::new());
 //! play(&mut Table::new(rules, 3, &mut events), &mut [Greedy; 4], &mut events)?;
-//! let header = Header { rules, names: vec![], seed: Some(3) };
+//! let header = Header { rules, names: vec![], seed: Some(3), secret: None };
 //! let replay = Replay::new(&Game { header, events, decisions: vec![], error: None }, None);
 //! assert!(replay.rounds[0].key_events.iter().any(|key| key.kind == KeyKind::Tenpai));
 //! # Ok::<(), shiai_riichi::IllegalAction>(())

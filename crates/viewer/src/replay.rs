@@ -120,7 +120,8 @@ impl Replay {
 
     /// The replay of a log of which nothing could be read.
     pub fn failed(error: impl ToString) -> Replay {
-        let header = Header { rules: Rules::default(), names: Vec::new(), seed: None };
+        let header =
+            Header { rules: Rules::default(), names: Vec::new(), seed: None, secret: None };
         Replay::empty(&header, Some(error.to_string()))
     }
 

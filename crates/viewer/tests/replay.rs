@@ -22,7 +22,7 @@ fn game(mode: &str, seed: u64) -> Game {
     let mut bots = [0, 1, 2, 3].map(|seat| Erratic(Box::new(BotKind::Random.bot(seed + seat)), 0));
     play(&mut Table::new(rules, seed, &mut events), &mut bots, &mut events).unwrap();
     Game {
-        header: Header { rules, names: vec![], seed: None },
+        header: Header { rules, names: vec![], seed: None, secret: None },
         events,
         decisions: vec![],
         error: None,

@@ -8,6 +8,7 @@ use tinyvec::ArrayVec;
 
 use crate::ids::TileId;
 use crate::layout::MeldType;
+use crate::put::{Name, Put, fields, list};
 
 /// RiichiEnv's types of action, in its order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -150,25 +151,29 @@ impl Choice {
     /// The action as MJAI, exactly as RiichiEnv writes it and RiichiLab lists it: with sorted keys,
     /// and no `target` or `tsumogiri`.
     pub fn to_mjai(&self) -> String {
-        #[derive(Serialize)]
-        struct Mjai {
-            #[serde(skip_serializing_if = "Option::is_none")]
-            actor: Option<u8>,
-            #[serde(skip_serializing_if = "<[_]>::is_empty")]
-            consumed: ArrayVec<[&'static str; 4]>,
-            #[serde(skip_serializing_if = "Option::is_none")]
-            pai: Option<&'static str>,
-            r#type: &'static str,
+        let mut json = Vec::with_capacity(64);
+        self.write_mjai(&mut json);
+        String::from_utf8(json).expect("JSON is UTF-8")
+    }
+
+    /// Appends [`to_mjai`](Self::to_mjai).
+    pub fn write_mjai(&self, out: &mut Vec<u8>) {
+        let (start, name) = (out.len(), |id| Name(self.face(id).mjai()));
+        if let Some(actor) = self.actor {
+            fields!(out, "actor": actor);
+        }
+        if !self.consume_tiles.is_empty() {
+            out.extend_from_slice(br#","consumed":"#);
+            list(self.consume_tiles, out, |id, out| name(id).put(out));
         }
         let named =
             !matches!(self.action_type, ActionType::Ron | ActionType::Tsumo | ActionType::Riichi);
-        let mjai = Mjai {
-            actor: self.actor,
-            consumed: self.consume_tiles.iter().map(|&id| self.face(id).mjai()).collect(),
-            pai: self.tile.filter(|_| named).map(|id| self.face(id).mjai()),
-            r#type: self.action_type.mjai(),
-        };
-        serde_json::to_string(&mjai).expect("an action is valid JSON")
+        if let Some(id) = self.tile.filter(|_| named) {
+            fields!(out, "pai": name(id));
+        }
+        fields!(out, "type": Name(self.action_type.mjai()));
+        out[start] = b'{';
+        out.push(b'}');
     }
 }
 

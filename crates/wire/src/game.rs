@@ -324,7 +324,7 @@ impl Game {
             Origin::Dealt(Start { wall: None, .. }, seed) => Some(seed),
             _ => None,
         };
-        Header { rules: *self.public().rules(), names: Vec::new(), seed }
+        Header { rules: *self.public().rules(), names: Vec::new(), seed, secret: None }
     }
 }
 

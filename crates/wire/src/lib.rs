@@ -19,6 +19,7 @@
 //! ```
 
 mod choice;
+mod events;
 mod game;
 mod ids;
 mod journal;
@@ -26,12 +27,14 @@ mod layout;
 mod legal;
 mod notation;
 mod payload;
+mod put;
 mod reply;
 mod stored;
 #[cfg(test)]
 mod tests;
 
 pub use choice::{ActionType, BadChoice, Choice};
+pub use events::{Dialect, Line};
 pub use game::{BadStart, BadStep, Game, Settings, Start};
 pub use ids::{BadId, Copies, HandIds, TileId};
 pub use journal::Journal;

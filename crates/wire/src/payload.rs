@@ -1,31 +1,38 @@
 //! RiichiEnv's observation payload: JSON in base64.
 
-use base64::Engine;
-use base64::prelude::BASE64_STANDARD as BASE64;
-use serde::{Deserialize, Serialize};
-use shiai_riichi::{Action, ActionSet, Players, Seat, Snapshot, View};
+use base64_simd::STANDARD as BASE64;
+use memchr::memmem;
+use serde::Deserialize;
+use shiai_riichi::{Action, ActionSet, Event, Players, Snapshot, View};
+use tinyvec::{ArrayVec, TinyVec};
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::choice::{ActionType, Choice};
-use crate::ids::TileId;
+use crate::events::Dialect;
+use crate::ids::{HandIds, TileId};
 use crate::layout::{Layout, MeldIds};
 use crate::legal::choices;
+use crate::put::{Name, Put, fields, list};
+
+/// A list with an entry for each seat.
+type BySeat<T> = ArrayVec<[T; 4]>;
 
 /// An observation as RiichiEnv 0.4.11 sends it. Lists by seat are in absolute seat order.
 ///
 /// RiichiEnv's fields leave out much that a seat knows, such as the order of discards across seats.
 /// So shiai adds one field, `shiai`, which other readers ignore; see [`snapshot`](Self::snapshot).
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[allow(missing_docs, reason = "the names are RiichiEnv's")]
 pub struct Payload {
     pub player_id: u8,
     /// Empty for the other seats.
-    pub hands: Vec<Vec<TileId>>,
-    pub melds: Vec<Vec<MeldIds>>,
+    pub hands: BySeat<HandIds>,
+    pub melds: BySeat<ArrayVec<[MeldIds; 4]>>,
     /// Called tiles stay in the river.
-    pub discards: Vec<Vec<TileId>>,
-    pub dora_indicators: Vec<TileId>,
-    pub scores: Vec<i32>,
-    pub riichi_declared: Vec<bool>,
+    pub discards: BySeat<TinyVec<[TileId; 28]>>,
+    pub dora_indicators: ArrayVec<[TileId; 5]>,
+    pub scores: BySeat<i32>,
+    pub riichi_declared: BySeat<bool>,
     #[serde(rename = "_legal_actions")]
     pub legal_actions: Vec<Choice>,
     /// The MJAI events since the seat's last decision.
@@ -39,25 +46,43 @@ pub struct Payload {
     pub waits: Vec<u8>,
     pub is_tenpai: bool,
     /// Empty for each seat, as RiichiEnv leaves it. Models trained there have never seen it filled.
-    pub tsumogiri_flags: Vec<Vec<bool>>,
-    pub riichi_sutehais: Vec<Option<TileId>>,
-    pub last_tedashis: Vec<Option<TileId>>,
+    pub tsumogiri_flags: BySeat<Vec<bool>>,
+    pub riichi_sutehais: BySeat<Option<TileId>>,
+    pub last_tedashis: BySeat<Option<TileId>>,
     pub last_discard: Option<TileId>,
     pub drawn_tile: Option<TileId>,
     #[serde(default)]
     pub forced_tedashi: bool,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default)]
     shiai: Option<Extension>,
+    #[serde(skip)]
+    snapshot: Option<Box<Snapshot>>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 struct Extension {
     version: u32,
     /// A [`Snapshot`] in postcard's format and base64.
     #[serde(default)]
     view: String,
-    #[serde(skip)]
-    snapshot: Option<Snapshot>,
+}
+
+const EVENTS: &[u8] = br#","events":"#;
+/// How shiai's field begins, up to the view.
+const EXTENSION: &[u8] = br#","shiai":{"version":1,"view":""#;
+
+/// How a payload of shiai's ends: with a hash of all before, which shows that it is as written.
+fn ending(json: &[u8]) -> [u8; 30] {
+    let mut ending = *br#"","check":"0000000000000000"}}"#;
+    let hash = xxh3_64(json);
+    for (nth, digit) in ending[11..27].iter_mut().enumerate() {
+        *digit = b"0123456789abcdef"[(hash >> (60 - 4 * nth)) as usize & 15];
+    }
+    ending
+}
+
+fn stored_view(base64: &[u8]) -> Option<Snapshot> {
+    postcard::from_bytes(&BASE64.decode_to_vec(base64).ok()?).ok()
 }
 
 /// Text that is not a payload.
@@ -67,8 +92,8 @@ pub enum BadPayload {
     #[error("the observation has {0} bytes, past the limit of {limit}", limit = Payload::MAX_BYTES)]
     TooLong(usize),
     /// It is not base64.
-    #[error("the observation is not base64: {0}")]
-    Base64(#[from] base64::DecodeError),
+    #[error("the observation is not base64")]
+    Base64,
     /// A field is missing or of the wrong type.
     #[error("the observation's JSON is unfit: {0}")]
     Json(#[from] serde_json::Error),
@@ -88,11 +113,7 @@ impl Payload {
 
     /// What a seat sees, with its `events` since its last decision.
     pub fn of(view: &View, events: Vec<String>) -> Payload {
-        let snapshot = Some(view.snapshot());
-        let stored = postcard::to_stdvec(&view.snapshot()).expect("a snapshot has a known size");
-        let shiai =
-            Some(Extension { version: Payload::VERSION, view: BASE64.encode(stored), snapshot });
-        Payload { shiai, ..Payload::plain(view, events) }
+        Payload { snapshot: Some(Box::new(view.snapshot())), ..Payload::plain(view, events) }
     }
 
     /// The same with RiichiEnv's fields only.
@@ -100,18 +121,26 @@ impl Payload {
         let (public, private) = (view.public(), view.private());
         let (layout, position) = (Layout::of(public), public.position());
         let seats = || public.players().seats().into_iter();
-        let own = |seat| if seat == view.seat() { TileId::hand(view).to_vec() } else { Vec::new() };
-        let last = |seat: Seat, wanted: fn(shiai_riichi::Move) -> bool| {
-            layout.river(seat).rfind(|discard| wanted(discard.made)).map(|discard| discard.id)
-        };
+        let own = |seat| if seat == view.seat() { TileId::hand(view) } else { HandIds::new() };
+        let mut rivers: BySeat<TinyVec<_>> = seats().map(|_| TinyVec::new()).collect();
+        let [mut riichi_sutehais, mut last_tedashis] =
+            [seats().map(|_| None).collect::<BySeat<_>>(); 2];
+        for discard in &layout.discards {
+            let (seat, id) = (discard.made.seat().index(), discard.id);
+            rivers[seat].push(id);
+            riichi_sutehais[seat] =
+                discard.made.is_riichi().then_some(id).or(riichi_sutehais[seat]);
+            last_tedashis[seat] =
+                (!discard.made.is_tsumogiri()).then_some(id).or(last_tedashis[seat]);
+        }
         let waits = private.waits().when(private.drawn().is_none());
         let discards = view.legal() & ActionSet::DISCARDS;
         Payload {
             player_id: view.seat().index() as u8,
             hands: seats().map(own).collect(),
-            melds: seats().map(|seat| layout.melds[seat].to_vec()).collect(),
-            discards: seats().map(|seat| layout.river(seat).map(|d| d.id).collect()).collect(),
-            dora_indicators: layout.indicators.to_vec(),
+            melds: seats().map(|seat| layout.melds[seat]).collect(),
+            discards: rivers,
+            dora_indicators: layout.indicators,
             scores: seats().map(|seat| position.scores[seat].0).collect(),
             riichi_declared: seats().map(|seat| public.riichi().contains(seat)).collect(),
             legal_actions: choices(view),
@@ -124,8 +153,8 @@ impl Payload {
             waits: waits.into_iter().map(|kind| kind.index() as u8).collect(),
             is_tenpai: !waits.is_empty(),
             tsumogiri_flags: seats().map(|_| Vec::new()).collect(),
-            riichi_sutehais: seats().map(|seat| last(seat, |made| made.is_riichi())).collect(),
-            last_tedashis: seats().map(|seat| last(seat, |made| !made.is_tsumogiri())).collect(),
+            riichi_sutehais,
+            last_tedashis,
             last_discard: layout.discards.last().map(|discard| discard.id),
             drawn_tile: TileId::drawn(view),
             forced_tedashi: public.rules().dealer_first_discard_is_tedashi
@@ -133,14 +162,90 @@ impl Payload {
                 && !discards.is_empty()
                 && !discards.contains(Action::Tsumogiri),
             shiai: None,
+            snapshot: None,
         }
     }
 
     /// The text that goes on the wire.
     pub fn to_base64(&self) -> String {
+        BASE64.encode_to_string(self.json(self.snapshot.as_deref(), |out| self.events.put(out)))
+    }
+
+    /// Appends the text of [`of`](Self::of), for `events` from which nothing is hidden yet. Returns
+    /// the legal actions.
+    pub fn encode(
+        view: &View,
+        events: &[Event],
+        dialect: Dialect,
+        out: &mut Vec<u8>,
+    ) -> Vec<Choice> {
+        let (payload, players) = (Payload::plain(view, Vec::new()), view.public().players());
+        let json = payload.json(Some(&view.snapshot()), |out| {
+            list(events, out, |event, out| {
+                out.extend_from_slice(dialect.line(event, players, view.seat()).quoted.as_bytes())
+            })
+        });
+        BASE64.encode_append(json, out);
+        payload.legal_actions
+    }
+
+    fn json(&self, snapshot: Option<&Snapshot>, events: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
         let mut json = Vec::with_capacity(4096);
-        serde_json::to_writer(&mut json, self).expect("a payload is valid JSON");
-        BASE64.encode(json)
+        let out = &mut json;
+        fields!(out, {
+            "player_id": self.player_id,
+            "hands": self.hands,
+            "melds": self.melds,
+            "discards": self.discards,
+            "dora_indicators": self.dora_indicators,
+            "scores": self.scores,
+            "riichi_declared": self.riichi_declared,
+            "_legal_actions": self.legal_actions,
+        });
+        out.extend_from_slice(EVENTS);
+        events(out);
+        fields!(out,
+            "honba": self.honba,
+            "riichi_sticks": self.riichi_sticks,
+            "round_wind": self.round_wind,
+            "oya": self.oya,
+            "kyoku_index": self.kyoku_index,
+            "waits": self.waits,
+            "is_tenpai": self.is_tenpai,
+            "tsumogiri_flags": self.tsumogiri_flags,
+            "riichi_sutehais": self.riichi_sutehais,
+            "last_tedashis": self.last_tedashis,
+            "last_discard": self.last_discard,
+            "drawn_tile": self.drawn_tile,
+            "forced_tedashi": self.forced_tedashi,
+        );
+        match snapshot {
+            None => out.push(b'}'),
+            Some(snapshot) => {
+                let mut room = [0; 2048];
+                let stored =
+                    postcard::to_slice(snapshot, &mut room).expect("a round has few moves");
+                out.extend_from_slice(EXTENSION);
+                BASE64.encode_append(stored, out);
+                let ending = ending(out);
+                out.extend_from_slice(&ending);
+            }
+        }
+        json
+    }
+
+    /// The view and the events of a payload that is exactly as shiai wrote it. Its other fields
+    /// follow from the view, so they are not read. Any other text needs [`from_base64`](Self::from_base64).
+    pub fn skim(text: &str) -> Option<(Snapshot, Vec<String>)> {
+        let json = BASE64
+            .decode_to_vec(Some(text).filter(|text| text.len() <= Payload::MAX_BYTES)?)
+            .ok()?;
+        let (json, _) = json.split_last_chunk().filter(|(json, end)| **end == ending(json))?;
+        let (before, view) = json.split_at(memchr::memrchr(b'"', json)? + 1);
+        let events = memmem::find(before.strip_suffix(EXTENSION)?, EVENTS)? + EVENTS.len();
+        let mut reader =
+            serde_json::Deserializer::from_str(str::from_utf8(&before[events..]).ok()?);
+        Some((stored_view(view)?, Vec::deserialize(&mut reader).ok()?))
     }
 
     /// Reads a payload of shiai's or RiichiEnv's, for three or four players.
@@ -148,12 +253,12 @@ impl Payload {
         if text.len() > Payload::MAX_BYTES {
             return Err(BadPayload::TooLong(text.len()));
         }
-        let mut payload: Payload = serde_json::from_slice(&BASE64.decode(text.trim())?)?;
+        let json = BASE64.decode_to_vec(text.trim()).or(Err(BadPayload::Base64))?;
+        let mut payload: Payload = serde_json::from_slice(&json)?;
         payload.check_seats()?;
-        payload.shiai.take_if(|extension| extension.version != Payload::VERSION);
-        if let Some(Extension { view, snapshot, .. }) = &mut payload.shiai {
-            let read = BASE64.decode(view).ok().and_then(|bytes| postcard::from_bytes(&bytes).ok());
-            *snapshot = Some(read.ok_or(BadPayload::Extension)?);
+        if let Some(Extension { version: Payload::VERSION, view }) = payload.shiai.take() {
+            payload.snapshot =
+                Some(stored_view(view.as_bytes()).ok_or(BadPayload::Extension)?.into());
         }
         let snapshot = payload.snapshot();
         let drawn = payload.drawn_tile.filter(|_| !payload.forced_tedashi);
@@ -186,6 +291,37 @@ impl Payload {
 
     /// All that the seat knows, if shiai wrote the payload.
     pub fn snapshot(&self) -> Option<Snapshot> {
-        self.shiai.as_ref()?.snapshot
+        self.snapshot.as_deref().copied()
+    }
+}
+
+impl Put for Choice {
+    #[inline]
+    fn put(&self, out: &mut Vec<u8>) {
+        #[rustfmt::skip]
+        const NAMES: [&str; 12] = [
+            "Discard", "Chi", "Pon", "Daiminkan", "Ron", "Riichi", "Tsumo", "Pass", "Ankan", "Kakan",
+            "KyushuKyuhai", "Kita",
+        ];
+        fields!(out, {
+            "action_type": Name(NAMES[self.action_type as usize]),
+            "tile": self.tile,
+            "consume_tiles": self.consume_tiles,
+            "actor": self.actor,
+        });
+        out.push(b'}');
+    }
+}
+
+impl Put for MeldIds {
+    fn put(&self, out: &mut Vec<u8>) {
+        fields!(out, {
+            "meld_type": Name(["Chi", "Pon", "Daiminkan", "Ankan", "Kakan"][self.meld_type as usize]),
+            "tiles": self.tiles,
+            "opened": self.opened,
+            "from_who": self.from_who,
+            "called_tile": self.called_tile,
+        });
+        out.push(b'}');
     }
 }

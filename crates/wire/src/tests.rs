@@ -2,7 +2,7 @@ use std::collections::HashSet;
 
 use shiai_riichi::{Action, ActionSet, Mode, Preset, Rules, Snapshot, Table, Tracker, View};
 
-use crate::{Layout, Payload, Reply, TileId, choices, parse_hand};
+use crate::{Dialect, Layout, Payload, Reply, TileId, choices, parse_hand};
 
 /// Shows `check` the table before each decision and at the end, in games with many calls, kans and
 /// riichi, and under each kind of rules that changes ids or choices.
@@ -96,6 +96,7 @@ fn a_payload_carries_the_whole_view() {
         let read = Payload::from_base64(&payload.to_base64()).unwrap();
         assert_eq!(read, payload);
         assert_eq!(read.snapshot().unwrap().view(), *view);
+        assert_eq!(Payload::skim(&payload.to_base64()), Some((view.snapshot(), payload.events)));
     };
     positions(12, |table, events| {
         let seat = table.asked().first().unwrap_or_default();
@@ -108,6 +109,24 @@ fn a_payload_carries_the_whole_view() {
             let blind = Snapshot::without_hand(tracker.public(), seat);
             round_trip(&tracker.view(seat).unwrap_or(blind.view()));
         }
+    });
+}
+
+#[test]
+fn the_quick_ways_agree_with_the_general_ones() {
+    let mut turn = 0;
+    positions(12, |table, events| {
+        let Some(view) = table.next_view() else { return };
+        let (mut text, dialect) = (Vec::new(), [Dialect::Shiai, Dialect::RiichiEnv][turn % 2]);
+        assert_eq!(Payload::encode(&view, events, dialect, &mut text), choices(&view));
+        let line = |event| dialect.line(event, view.public().players(), view.seat()).json.clone();
+        let whole = Payload::of(&view, events.iter().map(line).collect());
+        assert_eq!(text, whole.to_base64().as_bytes());
+
+        turn += 1;
+        let place = turn * 7919 % (text.len() - 4);
+        text[place] = if text[place] == b'A' { b'B' } else { b'A' };
+        assert_eq!(Payload::skim(str::from_utf8(&text).unwrap()), None);
     });
 }
 

@@ -41,6 +41,7 @@ from shiai._native import (
 from shiai.riichi import consts, convert
 from shiai.riichi._enums import ActionType, GameType, MeldType, Phase, Wind
 from shiai.riichi._match import MatchResult, match
+from shiai.riichi._online import play_online
 from shiai.riichi.replay import Kyoku, MjaiReplay, MjSoulReplay, WinResultContext, read_log
 
 # Three players need no classes of their own.
@@ -96,5 +97,6 @@ __all__ = [
     "parse_hand",
     "parse_tile",
     "plane_names",
+    "play_online",
     "read_log",
 ]

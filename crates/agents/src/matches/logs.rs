@@ -67,7 +67,7 @@ impl Folder {
 
     fn header(&self, fixture: &Fixture) -> Header {
         let names = self.by_seat(&self.names, fixture);
-        Header { rules: self.rules, names, seed: Some(fixture.seed) }
+        Header { rules: self.rules, names, seed: Some(fixture.seed), secret: None }
     }
 
     /// The log of a game that is over.

@@ -16,7 +16,7 @@ fn log(seed: u64) -> String {
     let (rules, mut events) = (Rules::default(), Vec::new());
     play(&mut Table::new(rules, seed, &mut events), &mut [Greedy; 4], &mut events)
         .expect("greedy is legal");
-    mjai::game_text(&Header { rules, names: Vec::new(), seed: None }, &events)
+    mjai::game_text(&Header { rules, names: Vec::new(), seed: None, secret: None }, &events)
 }
 
 /// The log as most converters write it: with no rules, and results that hold only the payments.

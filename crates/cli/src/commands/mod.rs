@@ -1,5 +1,7 @@
 //! One module for each subcommand.
 
+pub mod arena;
+pub mod bot;
 pub mod convert;
 pub mod dataset;
 pub mod envs;

@@ -34,6 +34,8 @@ pub struct Args {
 struct Findings {
     games: u64,
     unfinished: u64,
+    /// The games whose walls are those that a server committed to.
+    committed: u64,
     wins: u64,
     /// Each failure's path and message.
     failed: Vec<(String, String)>,
@@ -50,6 +52,7 @@ impl Findings {
                     let wins = game.events.iter().filter(|event| matches!(event, Event::Win(_)));
                     found.games += 1;
                     found.unfinished += u64::from(game.standings().is_none());
+                    found.committed += u64::from(game.header.secret.is_some());
                     found.wins += wins.count() as u64;
                 }
                 Err(error) => found.failed.push((path.clone(), error.to_string())),
@@ -64,6 +67,7 @@ impl Findings {
     fn merged(mut self, other: Findings) -> Findings {
         self.games += other.games;
         self.unfinished += other.unfinished;
+        self.committed += other.committed;
         self.wins += other.wins;
         self.failed.extend(other.failed);
         self.skipped.extend(other.skipped);
@@ -94,9 +98,9 @@ pub fn run(args: Args) -> Result<Verdict> {
             .iter()
             .map(|(path, message)| json!({"path": path, "message": message}))
             .collect();
-        let Findings { games, unfinished, wins, skipped, .. } = &found;
+        let Findings { games, unfinished, committed, wins, skipped, .. } = &found;
         print(
-            json!({"games": games, "wins": wins, "unfinished": unfinished, "failed": failed, "skipped": skipped}),
+            json!({"games": games, "wins": wins, "unfinished": unfinished, "committed": committed, "failed": failed, "skipped": skipped}),
         )?;
     } else {
         found
@@ -107,6 +111,9 @@ pub fn run(args: Args) -> Result<Verdict> {
             format!("{} with {} passed", count(found.games, "game"), count(found.wins, "win"));
         if found.unfinished > 0 {
             summary += &format!(" ({} unfinished)", found.unfinished);
+        }
+        if found.committed > 0 {
+            summary += &format!(" ({} with committed walls)", found.committed);
         }
         summary += &format!(", {} failed", found.failed.len());
         if !found.skipped.is_empty() {

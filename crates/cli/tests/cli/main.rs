@@ -1,5 +1,7 @@
 //! The `shiai` command, run as users run it.
 
+#[cfg(unix)]
+mod arena;
 mod hand;
 mod matches;
 #[cfg(unix)]

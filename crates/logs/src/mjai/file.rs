@@ -88,6 +88,7 @@ impl Games {
                 rules: game.rules.unwrap_or_default(),
                 names: game.names,
                 seed: game.seed,
+                secret: game.secret,
             },
             possible_rules: Vec::new(),
             entries,

@@ -44,6 +44,8 @@ pub(super) struct Line<'a> {
     pub id: Option<Box<Value>>,
     pub names: Option<Vec<String>>,
     pub seed: Option<Box<Value>>,
+    pub wall_secret: Option<Box<str>>,
+    pub wall_commitment: Option<Box<str>>,
     pub rules: Option<Box<Value>>,
     pub kyoku_first: Option<u8>,
     pub gametype: Option<Box<Value>>,

@@ -12,6 +12,7 @@ use super::{MELDS, VERSION, named};
 use crate::claim::Claim;
 use crate::order::Order;
 use crate::record::Entry;
+use crate::secret::WallSecret;
 
 /// Reads the objects of one game after another.
 #[derive(Clone, Debug, Default)]
@@ -35,6 +36,7 @@ pub(super) struct Stated {
     pub preset: Option<Preset>,
     pub names: Vec<String>,
     pub seed: Option<u64>,
+    pub secret: Option<WallSecret>,
     /// The seat that the stream is for.
     pub id: Option<Seat>,
 }
@@ -250,7 +252,11 @@ impl Reader {
 /// What `start_game` says.
 fn stated(line: &Line) -> Result<Stated, String> {
     let id = line.id.as_deref().and_then(Value::as_u64).and_then(|id| Seat::new(id as usize));
-    let game = Stated { names: line.names.clone().unwrap_or_default(), id, ..Stated::default() };
+    // A seat's own stream has the commitment alone.
+    let commitment = line.wall_commitment.as_deref().filter(|_| id.is_none());
+    let secret = WallSecret::revealed(line.wall_secret.as_deref(), commitment)?;
+    let names = line.names.clone().unwrap_or_default();
+    let game = Stated { names, id, secret, ..Stated::default() };
     match line.shiai {
         Some(VERSION) => {
             let rules = Rules::deserialize(&**field!(line, rules))

@@ -93,7 +93,7 @@ pub fn game_text(header: &Header, events: &[Event]) -> String {
 /// let decisions = [Decision { after, seat, opinion: Action::Tsumogiri.into() }];
 /// table.step(seat, Action::Tsumogiri, &mut events)?;
 ///
-/// let text = mjai::annotated_text(&Header { rules, names: vec![], seed: None }, &events, &decisions);
+/// let text = mjai::annotated_text(&Header { rules, names: vec![], seed: None, secret: None }, &events, &decisions);
 /// assert_eq!(replay(&parse(&text)?[0]).decisions, decisions);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -195,6 +195,9 @@ impl Json<'_> {
                 if let Some(seed) = header.seed {
                     // libriichi refuses a seed that is not a pair.
                     fields!(map, "seed": List([seed, 0].into_iter()));
+                }
+                if let Some(secret) = header.secret {
+                    fields!(map, "wall_commitment": secret.commitment(), "wall_secret": hex::encode(secret.0));
                 }
                 fields!(map, "rules": header.rules);
             }

@@ -120,7 +120,8 @@ impl Game {
     }
 
     fn marking(marks_tsumogiri: bool) -> Game {
-        let header = Header { rules: Default::default(), names: Vec::new(), seed: None };
+        let header =
+            Header { rules: Default::default(), names: Vec::new(), seed: None, secret: None };
         Game {
             record: Record::new(header, Extent::Excerpt),
             players: Players::Four,

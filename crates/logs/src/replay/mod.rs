@@ -65,7 +65,9 @@ pub fn replay(record: &Record) -> Game {
         _ => false,
     });
     let by = |rules: Rules| {
-        let run = if hides_tiles { observer::replay } else { referee::replay };
+        // Only the referee can hold a log to its committed walls.
+        let observes = hides_tiles && record.header.secret.is_none();
+        let run = if observes { observer::replay } else { referee::replay };
         let (events, error) = run(record, rules);
         (rules, events, error)
     };

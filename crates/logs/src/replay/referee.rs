@@ -128,10 +128,15 @@ impl Replay<'_> {
         let again = self.at > 1 && self.tracker.public().position().round == position.round;
         self.repeat = if again { self.repeat + 1 } else { 0 };
         let mut entries = &self.record.entries[self.at..];
-        let wall = match self.record.header.seed {
-            Some(seed) => Wall::seeded(seed, position.round, self.repeat, rules),
+        let wall = match (self.record.header.secret, self.record.header.seed) {
+            (Some(secret), _) => {
+                let deals =
+                    self.events.iter().filter(|event| matches!(event, Event::StartRound(_)));
+                secret.wall(deals.count() as u32, rules)
+            }
+            (None, Some(seed)) => Wall::seeded(seed, position.round, self.repeat, rules),
             // The round is played up to a tile that cannot be there.
-            None => loop {
+            (None, None) => loop {
                 match wall::rebuild(entries, position, rules) {
                     Ok(wall) => break wall,
                     Err((0, cause)) => return Err(self.error_at(self.at, cause)),
@@ -228,7 +233,9 @@ impl Replay<'_> {
             let scores = deal.position.scores.of(self.table.public().players());
             format!("{}, {} sticks and scores {scores:?}", deal.position, deal.position.sticks)
         };
-        let cause = if logged.position == deal.position {
+        let cause = if logged.position == deal.position && self.record.header.secret.is_some() {
+            "the tiles dealt are not those of the committed walls".into()
+        } else if logged.position == deal.position {
             "the tiles dealt are not those of the log's seed".into()
         } else {
             format!("the log deals {}, but the rules give {}", describe(logged), describe(deal))

@@ -99,8 +99,10 @@ struct Game {
 
 impl Game {
     fn new(rules: Rules, private_lobby: bool, number: usize) -> Game {
-        let mut record =
-            Record::new(Header { rules, names: Vec::new(), seed: None }, Extent::Rounds);
+        let mut record = Record::new(
+            Header { rules, names: Vec::new(), seed: None, secret: None },
+            Extent::Rounds,
+        );
         record.entries.push(Entry::new(Event::StartGame, number, Vec::new()));
         Game {
             record,

@@ -166,7 +166,12 @@ struct Game {
 
 impl Game {
     fn new(document: &Document) -> Game {
-        let header = Header { rules: Default::default(), names: document.name.clone(), seed: None };
+        let header = Header {
+            rules: Default::default(),
+            names: document.name.clone(),
+            seed: None,
+            secret: None,
+        };
         Game {
             record: Record::new(header, Extent::Excerpt),
             rule: document.rule.clone(),

@@ -45,7 +45,11 @@ pub fn play(rules: Rules, seed: u64) -> Played {
     }
     let names =
         ["a", "\"b\"\n", "東", "d"][..rules.players().count()].iter().map(|&name| name.into());
-    Played { header: Header { rules, names: names.collect(), seed: Some(seed) }, events, answers }
+    Played {
+        header: Header { rules, names: names.collect(), seed: Some(seed), secret: None },
+        events,
+        answers,
+    }
 }
 
 /// Games in every mode and preset.

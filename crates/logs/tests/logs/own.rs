@@ -138,7 +138,9 @@ fn an_unfinished_game_says_so_and_is_read_back() {
 fn a_chombo_round_trips() {
     let (rules, mut events) = (Rules::default(), Vec::new());
     Table::new(rules, 1, &mut events).chombo(Seat::ALL[0], &mut events).unwrap();
-    let game = read(&game_text(&Header { rules, names: vec![], seed: Some(1) }, &events)).unwrap();
+    let game =
+        read(&game_text(&Header { rules, names: vec![], seed: Some(1), secret: None }, &events))
+            .unwrap();
     assert_same(&game.events, &events, "chombo");
 }
 

@@ -7,7 +7,7 @@ use pyo3::types::{PyDict, PyList, PyString};
 use pythonize::pythonize;
 use shiai_logs::mjai::Json;
 use shiai_riichi::{Event, Players, Seat, Tile};
-use shiai_wire::{Journal, Reply};
+use shiai_wire::{Journal, Line, Reply};
 
 use crate::errors::value_error;
 
@@ -19,10 +19,8 @@ pub enum News {
     Text(Vec<String>),
 }
 
-/// For each seat and tile: its draw, its discard and its tsumogiri; and last a hidden draw.
-const COMMON: usize = 3 * Tile::COUNT + 1;
-static SHARED: [[PyOnceLock<Py<PyString>>; COMMON]; 4] =
-    [const { [const { PyOnceLock::new() }; COMMON] }; 4];
+static SHARED: [PyOnceLock<Py<PyString>>; Line::COMMON] =
+    [const { PyOnceLock::new() }; Line::COMMON];
 
 fn text(event: &Event, players: Players, seat: Seat) -> String {
     let mut json = Vec::with_capacity(128);
@@ -50,17 +48,10 @@ impl News {
     ) -> PyResult<Bound<'py, PyList>> {
         let line = |event: &Event| {
             let make = || PyString::new(py, &text(event, players, viewer));
-            let (seat, place) = match *event {
-                Event::Draw { seat, tile: Some(tile) } if seat == viewer => {
-                    (seat, 3 * tile.index())
-                }
-                Event::Draw { seat, .. } => (seat, COMMON - 1),
-                Event::Discard { seat, tile, tsumogiri } => {
-                    (seat, 3 * tile.index() + 1 + usize::from(tsumogiri))
-                }
-                _ => return make(),
-            };
-            SHARED[seat.index()][place].get_or_init(py, || make().unbind()).bind(py).clone()
+            match Line::common(event, viewer) {
+                Some(place) => SHARED[place].get_or_init(py, || make().unbind()).bind(py).clone(),
+                None => make(),
+            }
         };
         match self {
             News::Log(log, from) => PyList::new(py, log.to_vec(*from).iter().map(line)),

@@ -16,12 +16,27 @@ use super::outside;
 use crate::args::{Seed, bounded};
 use crate::errors::value_error;
 
+/// An agent's name, and its class or object unless the name says all.
+pub type Named<'py> = (String, Option<Bound<'py, PyAny>>);
+
+pub fn entrant((name, source): &Named<'_>, options: &Options) -> PyResult<Entrant> {
+    match source {
+        None => Entrant::load(name, options).map_err(value_error),
+        Some(source) => Ok(Entrant::outside(name, outside::driver(source, options)?)),
+    }
+}
+
+pub fn options(timeout: f64) -> PyResult<Options> {
+    let timeout = Duration::try_from_secs_f64(timeout).ok().filter(|it| !it.is_zero());
+    let timeout = timeout.ok_or_else(|| value_error("timeout must be more than 0 seconds"))?;
+    Ok(Options { timeout, ..Options::default() })
+}
+
 /// The arguments of `match`, as a dict.
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
 pub struct Settings<'py> {
-    /// Each one's name, and its class or object unless the name says all.
-    agents: Vec<(String, Option<Bound<'py, PyAny>>)>,
+    agents: Vec<Named<'py>>,
     games: Bound<'py, PyAny>,
     seed: Bound<'py, PyAny>,
     mode: Bound<'py, PyAny>,
@@ -38,10 +53,7 @@ pub struct Settings<'py> {
 
 impl Settings<'_> {
     fn contest(&self, options: &Options) -> PyResult<Match> {
-        let load = |(name, source): &(String, Option<Bound<'_, PyAny>>)| match source {
-            None => Entrant::load(name, options).map_err(value_error),
-            Some(source) => Ok(Entrant::outside(name, outside::driver(source, options)?)),
-        };
+        let load = |agent| entrant(agent, options);
         let agents = self.agents.iter().map(load).collect::<PyResult<Vec<_>>>()?;
         let rules = super::rule::rules(Some(&self.mode), Mode::default(), Some(&self.rule))?;
         let games = bounded("games", self.games.extract()?, 1..=Match::MAX_GAMES as i64)?;
@@ -97,12 +109,8 @@ pub fn run_match(
     py: Python<'_>,
     settings: Settings<'_>,
 ) -> PyResult<(String, String, String, String)> {
-    let timeout = Duration::try_from_secs_f64(settings.timeout).ok().filter(|it| !it.is_zero());
-    let options = Options {
-        timeout: timeout.ok_or_else(|| value_error("timeout must be more than 0 seconds"))?,
-        reuse_processes: settings.reuse_processes,
-        ..Options::default()
-    };
+    let options =
+        Options { reuse_processes: settings.reuse_processes, ..options(settings.timeout)? };
     let report = play(py, settings.contest(&options)?, &options)?;
     Ok((
         serde_json::json!(report).to_string(),

@@ -1,6 +1,7 @@
 //! The names of `shiai.riichi`.
 
 mod action;
+mod arena;
 mod batch;
 mod bot;
 mod conditions;
@@ -33,6 +34,7 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<odds::DiscardOdds>()?;
     module.add_class::<rule::GameRule>()?;
     module.add_function(wrap_pyfunction!(matches::run_match, module)?)?;
+    module.add_function(wrap_pyfunction!(arena::run_bot, module)?)?;
     shiai_agents::provide_python(outside::load);
     module.add_class::<viewer::Replay>()?;
     batch::register(module)?;

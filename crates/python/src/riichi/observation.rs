@@ -7,7 +7,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyString, PyTuple};
 use shiai_agents::features::{Encoder, mask};
 use shiai_riichi::{ActionSet, Event, Move, Players, Seat, Snapshot, View};
-use shiai_wire::{Choice, Game, Journal, Payload, TileId};
+use shiai_wire::{Choice, Dialect, Game, Journal, Payload, TileId};
 
 use super::action::Action;
 use super::env::RiichiEnv;
@@ -211,6 +211,11 @@ impl Observation {
 
     /// The observation as RiichiEnv's base64 payload.
     fn serialize_to_base64(&self) -> String {
+        if let (Some(known), News::Log(log, from)) = (&self.snapshot, &self.news) {
+            let mut text = Vec::new();
+            Payload::encode(&known.view(), &log.to_vec(*from), Dialect::Shiai, &mut text);
+            return String::from_utf8(text).expect("base64 is ASCII");
+        }
         let mut payload = match &self.snapshot {
             Some(known) => Payload::of(&known.view(), Vec::new()),
             None => self.fields().clone(),
@@ -222,6 +227,10 @@ impl Observation {
     /// Reads a payload that shiai or RiichiEnv wrote, for three or four players.
     #[staticmethod]
     fn deserialize_from_base64(s: &str) -> PyResult<Observation> {
+        if let Some((snapshot, events)) = Payload::skim(s) {
+            let (snapshot, news) = (Some(snapshot), News::Text(events));
+            return Ok(Observation { snapshot, news, fields: OnceLock::new() });
+        }
         let mut payload = Payload::from_base64(s).map_err(value_error)?;
         let (snapshot, news) =
             (payload.snapshot(), News::Text(std::mem::take(&mut payload.events)));
@@ -301,7 +310,7 @@ impl Observation {
     /// For each of `discards`, whether it was the tile just drawn. RiichiEnv's payloads leave it empty.
     #[getter]
     fn tsumogiri_flags(&self) -> Vec<Vec<bool>> {
-        self.marks(Move::is_tsumogiri).unwrap_or_else(|_| self.fields().tsumogiri_flags.clone())
+        self.marks(Move::is_tsumogiri).unwrap_or_else(|_| self.fields().tsumogiri_flags.to_vec())
     }
 
     /// For each of `discards`, whether another seat called it.

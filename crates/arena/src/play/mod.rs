@@ -1,0 +1,12 @@
+//! The bots' side: from a handshake, through the queue, to the end of a game.
+
+mod chair;
+mod door;
+mod frames;
+mod link;
+mod lobby;
+mod matching;
+mod table;
+
+pub use door::routes;
+pub use lobby::{Lobby, pair};

@@ -1,0 +1,72 @@
+//! `shiai bot`.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use anyhow::Result;
+use shiai_arena::client::{Client, ClientError, Note, Stop};
+
+use crate::interrupt::Interrupt;
+use crate::options::AgentOptions;
+use crate::output::{count, print};
+use crate::{Verdict, usage};
+
+/// Put an agent on an arena: shiai's, or any with RiichiLab's protocol
+///
+/// The token comes from the variable SHIAI_TOKEN. The bot validates if it has to, and then plays
+/// ranked games, reconnecting after each and after any failure. Ctrl-C lets it finish its game, and
+/// a second Ctrl-C leaves at once.
+#[derive(clap::Args)]
+pub struct Args {
+    /// A built-in bot such as sensei, mjai:COMMAND, py:FILE.py:Class or onnx:FILE
+    agent: String,
+    /// The arena's ws:// or wss:// address. With the path /ws/validate, the bot only validates
+    #[arg(long)]
+    url: String,
+    /// Stop after this many ranked games [default: never]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    games: Option<u64>,
+    #[command(flatten)]
+    options: AgentOptions,
+    /// Print one JSON object at the end
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args) -> Result<Verdict> {
+    let token =
+        std::env::var("SHIAI_TOKEN").map_err(|_| usage("set SHIAI_TOKEN to the bot's token"))?;
+    let client = Client::new(&args.url, &token).map_err(usage)?;
+    let stop = Interrupt::catch()?.flag();
+    let agent = args.options.load_patient(&args.agent)?;
+    let mut told = false;
+    let report = client.play(
+        &agent,
+        args.games,
+        |note| match note {
+            Note::Fault(_) | Note::Retrying(_) => eprintln!("{note}"),
+            _ if args.json => {}
+            _ => drop(print(note)),
+        },
+        || {
+            if stop.load(Relaxed) && !std::mem::replace(&mut told, true) {
+                eprintln!("stopping after any game in progress; Ctrl-C again leaves it");
+            }
+            if told { Stop::AfterGame } else { Stop::No }
+        },
+    );
+    let report = report.map_err(|error| match error {
+        ClientError::Usage(cause) => usage(cause),
+        failed => failed.into(),
+    })?;
+    if args.json {
+        print(serde_json::json!(report))?;
+    } else if let games @ 2.. = report.games.len() {
+        let places: f64 = report.games.iter().map(|game| f64::from(game.rank)).sum();
+        print(format_args!(
+            "{}, mean place {:.2}",
+            count(games as u64, "game"),
+            places / games as f64
+        ))?;
+    }
+    Ok(if report.interrupted { Verdict::Interrupted } else { Verdict::Success })
+}

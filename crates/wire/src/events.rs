@@ -1,0 +1,95 @@
+//! A seat's events as text. Nearly all are draws and discards, whose text is made only once.
+
+use std::borrow::Cow;
+use std::sync::OnceLock;
+
+use serde_json::Value;
+use shiai_logs::mjai::Json;
+use shiai_riichi::{Event, Players, Seat, Tile};
+
+/// Which fields an event has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dialect {
+    /// Those of [`Json::for_seat`].
+    Shiai,
+    /// Only RiichiEnv's, with sorted keys: no `id` at the start, and no hands or yaku in a result.
+    RiichiEnv,
+}
+
+/// One event as one seat sees it.
+#[derive(Clone, Debug)]
+pub struct Line {
+    /// Its JSON.
+    pub json: String,
+    /// That text as a JSON string, as a payload holds it.
+    pub(crate) quoted: String,
+}
+
+impl Line {
+    /// How many events have a [`common`](Self::common) text.
+    pub const COMMON: usize = 4 * Line::PER_SEAT;
+    /// For each tile a draw, a discard and a tsumogiri; and last a hidden draw.
+    const PER_SEAT: usize = 3 * Tile::COUNT + 1;
+
+    /// A number for the text that `viewer` gets, if the event is a draw or a discard.
+    #[inline]
+    pub fn common(event: &Event, viewer: Seat) -> Option<usize> {
+        let (seat, place) = match *event {
+            Event::Draw { seat, tile: Some(tile) } if seat == viewer => (seat, 3 * tile.index()),
+            Event::Draw { seat, .. } => (seat, Line::PER_SEAT - 1),
+            Event::Discard { seat, tile, tsumogiri } => {
+                (seat, 3 * tile.index() + 1 + usize::from(tsumogiri))
+            }
+            _ => return None,
+        };
+        Some(seat.index() * Line::PER_SEAT + place)
+    }
+}
+
+impl Dialect {
+    /// An event without what `viewer` may not see.
+    ///
+    /// ```
+    /// use shiai_riichi::{Event, Players, Seat};
+    /// use shiai_wire::Dialect;
+    ///
+    /// let draw = Event::Draw { seat: Seat::ALL[1], tile: "1m".parse().ok() };
+    /// let line = Dialect::RiichiEnv.line(&draw, Players::Four, Seat::ALL[0]);
+    /// assert_eq!(line.json, r#"{"actor":1,"pai":"?","type":"tsumo"}"#);
+    /// ```
+    #[inline]
+    pub fn line(self, event: &Event, players: Players, viewer: Seat) -> Cow<'static, Line> {
+        static MADE: [[OnceLock<Line>; Line::COMMON]; 2] =
+            [const { [const { OnceLock::new() }; Line::COMMON] }; 2];
+        let make = || self.make(event, players, viewer);
+        match Line::common(event, viewer) {
+            Some(place) => Cow::Borrowed(MADE[self as usize][place].get_or_init(make)),
+            None => Cow::Owned(make()),
+        }
+    }
+
+    fn make(self, event: &Event, players: Players, viewer: Seat) -> Line {
+        let whole = Json::for_seat(event, players, viewer);
+        let json = match self {
+            Dialect::Shiai => serde_json::to_string(&whole),
+            Dialect::RiichiEnv => serde_json::to_string(&trimmed(event, whole)),
+        };
+        let json = json.expect("an event is valid JSON");
+        Line { quoted: serde_json::to_string(&json).expect("a string is valid JSON"), json }
+    }
+}
+
+fn trimmed(event: &Event, whole: Json) -> Value {
+    let kept: Option<&[&str]> = match event {
+        Event::StartGame | Event::EndGame(_) => Some(&[]),
+        Event::Win(_) => Some(&["actor", "target", "deltas", "ura_markers", "tsumo"]),
+        Event::Ryukyoku(_) => Some(&["deltas", "reason"]),
+        _ => None,
+    };
+    let mut value = serde_json::json!(whole);
+    if let Value::Object(fields) = &mut value {
+        fields.retain(|key, _| key == "type" || kept.is_none_or(|kept| kept.contains(&&**key)));
+        fields.sort_keys();
+    }
+    value
+}
