@@ -5,7 +5,7 @@ use std::iter;
 use multiversion::multiversion;
 use serde::{Deserialize, Serialize};
 
-use crate::trig::{Exact, Quick};
+use crate::trig::{exact, quick};
 use crate::{Actions, Dynamics, Error, Frame, Input, Numbers, Options, Result, Rng, Spec, stored};
 
 /// The most environments in a batch.
@@ -136,16 +136,19 @@ fn step_block<D: Dynamics>(
     truncated: &mut [bool],
 ) -> u64 {
     let n = actions.len().min(BLOCK);
-    let (mut before, mut unsure) = ([D::State::default(); BLOCK], [false; BLOCK]);
     let (states, rewards, terminated) = (&mut states[..n], &mut rewards[..n], &mut terminated[..n]);
-    before[..n].copy_from_slice(states);
+    // The processor overlaps the rounds of two short loops better than those of one long one.
+    let (mut sines, mut cosines, mut unsure) = ([0.0; BLOCK], [0.0; BLOCK], [false; BLOCK]);
     for i in 0..n {
-        let mut trig = Quick::default();
-        (states[i], rewards[i], terminated[i]) = dynamics.step(before[i], actions[i], &mut trig);
-        unsure[i] = trig.unsure;
+        let (found, is_sure) = quick(dynamics.small_angle(states[i]));
+        ((sines[i], cosines[i]), unsure[i]) = (found, !is_sure);
     }
     for i in members(set_of(&unsure) & !idle) {
-        (states[i], rewards[i], terminated[i]) = dynamics.step(before[i], actions[i], &mut Exact);
+        (sines[i], cosines[i]) = exact(dynamics.small_angle(states[i]));
+    }
+    for i in 0..n {
+        (states[i], rewards[i], terminated[i]) =
+            dynamics.step(states[i], actions[i], (sines[i], cosines[i]));
     }
     for (steps, truncated) in steps.iter_mut().zip(&mut *truncated) {
         *steps = steps.wrapping_add(1);

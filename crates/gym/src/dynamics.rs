@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::{Actions, Error, Frame, Options, Random, Result, Spec, Trig};
+use crate::{Actions, Error, Frame, Options, Random, Result, SinCos, Spec};
 
 /// The rules of an environment. The value itself holds the settings, and each of its fields is an
 /// option by that name. [`Single`](crate::Single) and [`Batch`](crate::Batch) hold the states, and
@@ -26,13 +26,20 @@ pub trait Dynamics: Clone + Serialize + DeserializeOwned + Send + Sync + 'static
     /// What chance does to the state before each step, if anything.
     fn disturb(&self, _state: &mut Self::State, _random: &mut (impl Random + ?Sized)) {}
 
+    /// An angle whose sine and cosine [`Dynamics::step`] is to get. Up to a quarter of a radian, a
+    /// batch computes those several times faster than `f64::sin_cos`.
+    #[inline(always)]
+    fn small_angle(&self, _state: Self::State) -> f64 {
+        0.0
+    }
+
     /// The next state, the reward, and whether the task is over. The action is in its space.
     /// If this is `#[inline(always)]` and has no calls or loops, a batch vectorises it.
     fn step(
         &self,
         state: Self::State,
         action: Self::Action,
-        trig: &mut impl Trig,
+        sin_cos: SinCos,
     ) -> (Self::State, f64, bool);
 
     /// The reward in place of `reward`, when the task is over and has been over before.
@@ -81,11 +88,7 @@ impl<const N: usize> Input for [f64; N] {
 }
 
 /// The number that an option of a reset gives, or else the default.
-#[inline]
 pub fn number(options: &Options, name: &str, default: f64) -> Result<f64> {
-    if options.is_empty() {
-        return Ok(default);
-    }
     let Some(value) = options.get(name) else { return Ok(default) };
     let bad = || Error::Setup(format!("the option {name} must be a finite number, not {value}"));
     value.as_f64().ok_or_else(bad)

@@ -48,7 +48,7 @@ pub use registry::{BUILT_IN, Entry, Host, host, ids, make, provide_host};
 pub use single::{Simulation, Single};
 pub use space::{Action, Actions, Space};
 pub use thumbnail::thumbnail;
-pub use trig::Trig;
+pub use trig::SinCos;
 pub use video::Video;
 #[cfg(feature = "window")]
 pub use window::Window;

@@ -98,18 +98,15 @@ pub fn make(id: &str, options: &Options) -> Result<Box<dyn Env>> {
         (Some(entry), _) => Ok(entry.make(options)?),
         (None, Some(host)) => host.make(id, options),
         (None, None) => {
-            let wanted = bare(id).to_lowercase();
-            let likeness = |entry: &Entry| {
-                strsim::normalized_damerau_levenshtein(&wanted, &bare(entry.id).to_lowercase())
-            };
-            let near = BUILT_IN.iter().filter(|entry| likeness(entry) > 0.6);
-            let hint = near
-                .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
-                .map_or(String::new(), |entry| format!(" Did you mean {}?", entry.id));
-            Err(Error::Setup(format!(
-                "no built-in environment is called {id:?}.{hint} Riichi, DOOM, MuJoCo and \
-                 Gymnasium's own need the Python package's shiai command: pip install shiai"
-            )))
+            // Of equally near ids, the latest version is suggested.
+            let known = BUILT_IN.iter().rev().map(|entry| bare(entry.id));
+            let found = shiai_names::choose("environment", bare(id), known).map_err(|unknown| {
+                Error::Setup(format!(
+                    "{unknown}\nRiichi, DOOM, MuJoCo and Gymnasium's own need the Python package's \
+                     shiai command: pip install shiai"
+                ))
+            })?;
+            make(found, options)
         }
     }
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::batch::Runner;
-use crate::trig::Exact;
+use crate::trig::sin_cos;
 use crate::{
     Action, Actions, Autoreset, Batch, Dynamics, Env, Error, Frame, Input, Numbers, Options,
     Random, Result, Rng, Spec, Step, stored,
@@ -138,7 +138,7 @@ impl<D: Dynamics> Simulation for Single<D> {
         self.spec.action_space.check(action, 1)?;
         dynamics.disturb(&mut state, random);
         let (state, mut reward, terminated) =
-            dynamics.step(state, D::Action::each(action)[0], &mut Exact);
+            dynamics.step(state, D::Action::each(action)[0], sin_cos(dynamics.small_angle(state)));
         if terminated && *is_over {
             reward = dynamics.reward_past_end(reward);
         }

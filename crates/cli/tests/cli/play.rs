@@ -38,7 +38,7 @@ fn options_reach_the_environment() {
 
 #[test]
 fn wrong_usage_names_its_cause() {
-    shiai("play cartpole random").fails(2, "Did you mean shiai/CartPole-v1?");
+    shiai("play cartpole random").fails(2, r#"did you mean "CartPole-v1"?"#);
     shiai("play Humanoid-v1 random").fails(2, "pip install shiai");
     shiai("play CartPole-v1 py:a.py:B").fails(2, "pip install shiai");
     shiai("play CartPole-v1 greedy").fails(2, "an agent is random");

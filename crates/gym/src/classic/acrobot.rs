@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{BLUE, GUIDE, INK, ORANGE, bounds, names, reach, square};
 use crate::trig::{cos, sin};
-use crate::{Canvas, Dynamics, Frame, Options, Random, Result, Space, Spec, Trig};
+use crate::{Canvas, Dynamics, Frame, Options, Random, Result, SinCos, Space, Spec};
 
 const TOP_SPINS: [f64; 2] = [4.0 * PI, 9.0 * PI];
 const GRAVITY: f64 = 9.8;
@@ -73,7 +73,7 @@ impl Dynamics for Acrobot {
         Ok([(); 4].map(|()| f64::from(random.uniform(low, high) as f32)))
     }
 
-    fn step(&self, state: [f64; 4], action: i64, _: &mut impl Trig) -> ([f64; 4], f64, bool) {
+    fn step(&self, state: [f64; 4], action: i64, _: SinCos) -> ([f64; 4], f64, bool) {
         // One step of the classic Runge-Kutta method.
         let torque = (action - 1) as f64;
         let after = |time: f64, rates: [f64; 4]| array::from_fn(|i| state[i] + time * rates[i]);

@@ -5,7 +5,7 @@ use std::f64::consts::PI;
 use serde::{Deserialize, Serialize};
 
 use super::{BLUE, GUIDE, INK, ORANGE, bounds, names, reach};
-use crate::{Canvas, Dynamics, Frame, Options, Random, Result, Space, Spec, Trig};
+use crate::{Canvas, Dynamics, Frame, Options, Random, Result, SinCos, Space, Spec};
 
 /// Balance a pole by pushing its cart. The state is the observation, in 64 bits.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -70,16 +70,21 @@ impl Dynamics for CartPole {
         }
     }
 
+    #[inline]
     fn start(&self, random: &mut (impl Random + ?Sized), options: &Options) -> Result<[f64; 4]> {
         let (low, high) = bounds(options, -0.05, 0.05)?;
         Ok([(); 4].map(|()| random.uniform(low, high)))
     }
 
     #[inline(always)]
-    fn step(&self, state: [f64; 4], action: i64, trig: &mut impl Trig) -> ([f64; 4], f64, bool) {
+    fn small_angle(&self, [_, _, angle, _]: [f64; 4]) -> f64 {
+        angle
+    }
+
+    #[inline(always)]
+    fn step(&self, state: [f64; 4], action: i64, (sin, cos): SinCos) -> ([f64; 4], f64, bool) {
         let [x, speed, angle, spin] = state;
         let (mass, moment) = (self.masspole + self.masscart, self.masspole * self.length);
-        let (sin, cos) = trig.sin_cos(angle);
         let force = if action == 1 { self.force_mag } else { -self.force_mag };
 
         let push = (force + moment * (spin * spin) * sin) / mass;

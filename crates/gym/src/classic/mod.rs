@@ -33,8 +33,11 @@ fn reach([x, y]: Point, angle: f64, length: f64) -> Point {
 }
 
 /// The range of the first state: the options `low` and `high`, or else these.
-#[inline]
+#[inline(always)]
 fn bounds(options: &Options, low: f64, high: f64) -> Result<(f64, f64)> {
+    if options.is_empty() {
+        return Ok((low, high));
+    }
     let (low, high) = (number(options, "low", low)?, number(options, "high", high)?);
     if low > high {
         return Err(Error::Setup(format!("the option low, {low}, is above high, {high}")));

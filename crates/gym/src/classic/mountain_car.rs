@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{BLUE, GREEN, INK, ORANGE, Precision, bounds, names, square};
-use crate::{Canvas, Dynamics, Frame, Options, Random, Result, Space, Spec, Trig};
+use crate::{Canvas, Dynamics, Frame, Options, Random, Result, SinCos, Space, Spec};
 
 const WALL: f64 = -1.2;
 const END: f64 = 0.6;
@@ -94,7 +94,7 @@ impl Dynamics for MountainCar {
     }
 
     #[inline(always)]
-    fn step(&self, state: [f64; 2], action: i64, _: &mut impl Trig) -> ([f64; 2], f64, bool) {
+    fn step(&self, state: [f64; 2], action: i64, _: SinCos) -> ([f64; 2], f64, bool) {
         let acceleration = (action - 1) as f64 * 0.001 - GRAVITY * (3.0 * state[0]).cos();
         let [x, speed] = roll(state, acceleration, |number| number);
         ([x, speed], -1.0, x >= Self::FLAG && speed >= self.goal_velocity)
@@ -130,7 +130,7 @@ impl Dynamics for MountainCarContinuous {
     }
 
     #[inline(always)]
-    fn step(&self, state: [f64; 2], [force]: [f64; 1], _: &mut impl Trig) -> ([f64; 2], f64, bool) {
+    fn step(&self, state: [f64; 2], [force]: [f64; 1], _: SinCos) -> ([f64; 2], f64, bool) {
         // Gymnasium keeps the state in 32 bits, from the end of the first step on.
         let (kept, given) = (Precision::of(state[0]), Precision::of(force));
         let slope = GRAVITY * kept.round(3.0 * state[0]).cos();

@@ -6,7 +6,7 @@ use std::hint::black_box;
 use serde::{Deserialize, Serialize};
 
 use super::{GUIDE, INK, ORANGE, Precision, names, reach, square};
-use crate::{Canvas, Dynamics, Frame, Options, Random, Result, Space, Spec, Trig, number};
+use crate::{Canvas, Dynamics, Frame, Options, Random, Result, SinCos, Space, Spec, number};
 
 const TOP_SPIN: f64 = 8.0;
 /// The seconds of a step.
@@ -49,12 +49,7 @@ impl Dynamics for Pendulum {
     }
 
     #[inline(always)]
-    fn step(
-        &self,
-        state: [f64; 2],
-        [torque]: [f64; 1],
-        _: &mut impl Trig,
-    ) -> ([f64; 2], f64, bool) {
+    fn step(&self, state: [f64; 2], [torque]: [f64; 1], _: SinCos) -> ([f64; 2], f64, bool) {
         let ([angle, spin], given) = (state, Precision::of(torque));
         let effort = match given.is_single {
             true => f64::from(0.001 * (torque as f32).powf(black_box(2.0))),
