@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import functools
+import inspect
+import itertools
 import os
 import sys
 import time
+import traceback
 import warnings
 from collections.abc import Callable
 from typing import Any
@@ -17,8 +20,11 @@ from shiai._native import Window, frame_png
 
 @functools.cache
 def say_once(message: str) -> None:
-    """Warn, unless this process has said the same before."""
-    warnings.warn(message, stacklevel=4)
+    """Warn at the user's own line, unless this process has said the same before."""
+    stack = traceback.walk_stack(inspect.currentframe())
+    callers = (frame.f_globals.get("__name__", "") for frame, _ in stack)
+    inner = itertools.takewhile(lambda name: name.startswith(("shiai.", "gymnasium.")), callers)
+    warnings.warn(message, stacklevel=len(list(inner)) + 1)
 
 
 def check_render_mode(render_mode: str | None, metadata: dict[str, Any]) -> str | None:

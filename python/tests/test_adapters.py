@@ -61,6 +61,16 @@ def test_an_illegal_id_plays_the_default_move_or_raises(gymnasium):
     assert (replaced[4]["illegal_action"], meant[4]["illegal_action"]) == (True, False)
 
 
+@pytest.mark.parametrize("mode", ["NextStep", "Disabled"])
+def test_the_vector_env_has_the_other_autoreset_modes(gymnasium, mode):
+    envs = gymnasium.make_vec(ID, 2, game_mode="3p-red-single", autoreset_mode=mode)
+    (_, info), done = envs.reset(seed=1), np.zeros(2, bool)
+    while not done.any():
+        last, _, done, _, info = envs.step(info["action_mask"].argmax(axis=1))
+    assert (envs.metadata["autoreset_mode"].value, "final_obs" in info) == (mode, False)
+    assert last[done].any()
+
+
 def test_the_vector_env_rewards_the_learner_when_a_game_ends(gymnasium):
     envs = gymnasium.make_vec(ID, num_envs=8, game_mode="4p-red-single")
     envs = gymnasium.wrappers.vector.DictInfoToList(envs)

@@ -131,10 +131,9 @@ def test_the_examples_in_the_docs(page, logs, tmp_path, monkeypatch):
             exec(block, {})
 
 
-# PyTorch and Hugging Face datasets are too large for every check, so these two run where they are.
 @pytest.mark.parametrize("start", ["fork", "spawn"])
 def test_a_pytorch_loader_with_workers_gives_each_sample_once(logs, start):
-    data = pytest.importorskip("torch.utils.data")
+    data = need("torch.utils.data")
     batches = Batches(logs, 100, features="tokens")
     expected = sorted(rows(batches))
     loader = data.DataLoader(batches, batch_size=None, num_workers=2, multiprocessing_context=start)
@@ -147,7 +146,7 @@ def test_a_pytorch_loader_with_workers_gives_each_sample_once(logs, start):
 @pytest.mark.parametrize("kind", ["parquet", "arrow"])
 def test_hugging_face_datasets_finds_the_splits(logs, tmp_path, monkeypatch, kind):
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
-    datasets = pytest.importorskip("datasets")
+    datasets = need("datasets")
     report = shiai("dataset", logs, "-o", tmp_path / "data", "--format", kind, "--validation", 0.3)
     found = datasets.load_dataset(str(tmp_path / "data"), cache_dir=tmp_path / "cache")
     assert found.num_rows == {

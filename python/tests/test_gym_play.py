@@ -157,9 +157,10 @@ def test_mujoco_is_played_and_filmed_with_no_set_up(shiai, tmp_path, monkeypatch
     assert (len(frames), frames[0].shape, frames[0].std() > 10) == (5, (150, 200, 3), True)
 
 
-def test_the_list_has_every_kind_of_environment(shiai):
+def test_the_list_has_every_kind_of_environment(shiai, tmp_path):
     need("mujoco")
     envs = {env["id"]: env for env in shiai("envs --json")["envs"]}
+    assert [path.name for path in tmp_path.iterdir()] == ["mine.py"]
     assert envs["Humanoid-v5"]["action_space"]["shape"] == [17]
     assert envs["shiai/Riichi-v0"]["action_space"]["n"] == 87
     assert all(env["summary"] and env["reward"] for env in envs.values() if env["available"])

@@ -48,7 +48,7 @@ def test_ctrl_c_ends_a_long_command(tmp_path):
             process.kill()
 
 
-@pytest.mark.parametrize("module", ["shiai.riichi", "shiai.riichi.convert"])
+@pytest.mark.parametrize("module", ["shiai.gym", "shiai.riichi", "shiai.riichi.convert"])
 def test_the_examples_in_docstrings(module):
     failed, tried = doctest.testmod(importlib.import_module(module))
     assert (failed, tried > 0) == (0, True)

@@ -25,5 +25,5 @@ register_built_in()
 gymnasium.register(
     "shiai/Riichi-v0",
     entry_point="shiai.riichi.gymnasium:RiichiGymEnv",
-    vector_entry_point="shiai.riichi.gymnasium:RiichiVectorEnv",
+    vector_entry_point="shiai.riichi.gymnasium:vector_env",
 )

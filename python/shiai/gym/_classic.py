@@ -12,7 +12,7 @@ import gymnasium
 import numpy as np
 
 from shiai._screen import Screen
-from shiai.gym import _registry, spaces
+from shiai.gym import _mujoco, _registry, spaces
 from shiai.gym._rust import RustEnv
 
 if TYPE_CHECKING:
@@ -77,7 +77,8 @@ class Face(Env):
         self._screen, self._seed = Screen(spec.id, fps), None
         self._is_started = self._is_done = self._has_warned = False
         self.spec, self.reward_range = spec, (-math.inf, math.inf)
-        self.metadata = {"render.modes": ["human", "rgb_array"], "video.frames_per_second": fps}
+        modes = ["human", "rgb_array"] if env.render_mode == "rgb_array" else []
+        self.metadata = {"render.modes": modes, "video.frames_per_second": fps}
         self.action_space = _classic(env.action_space)
         # Gym wrote the largest float32 where classic control has no bound.
         self.observation_space = _classic(env.observation_space, finite=self._checks_itself)
@@ -102,7 +103,7 @@ class Face(Env):
         return observation, float(reward), self._is_done, info
 
     def render(self, mode: str = "human", close: bool = False) -> Any:
-        if mode not in self.metadata["render.modes"]:
+        if mode not in ("human", "rgb_array"):
             raise ValueError(f"unknown mode {mode!r}; choose from human, rgb_array")
         if close:
             return self._screen.close()
@@ -139,6 +140,13 @@ class Face(Env):
         # The environment may have a warning of its own.
         with warnings.catch_warnings(action="ignore", category=UserWarning):
             return self.gymnasium.step(action)
+
+    def __getstate__(self) -> tuple[dict[str, Any], Any]:
+        return vars(self), _mujoco.state_of(self.gymnasium.unwrapped)
+
+    def __setstate__(self, state: tuple[dict[str, Any], Any]) -> None:
+        vars(self).update(state[0])
+        _mujoco.restore(self.gymnasium.unwrapped, state[1])
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("__") or "gymnasium" not in vars(self):

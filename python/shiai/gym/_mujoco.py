@@ -6,6 +6,9 @@ import functools
 import os
 import subprocess
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
 
@@ -45,6 +48,30 @@ def successor(env_id: str) -> tuple[str, dict[str, Any]]:
     newer = f"{name}-v{5 if name == 'Pusher' else 4}"
     say_once(f"{env_id} opens {newer}, which has the same observations")
     return newer, {"use_contact_forces": True} if name == "Ant" else {}
+
+
+def state_of(env: Any) -> Any:
+    """Return what Gymnasium leaves out of a copy of a MuJoCo task. For any other, return None."""
+    return (env.data, env.np_random) if hasattr(env, "mujoco_renderer") else None
+
+
+def restore(env: Any, state: Any) -> None:
+    """Give a copy what `state_of` returned."""
+    if state:
+        data, env.np_random = state
+        import_module("mujoco").mj_copyData(env.data, env.model, data)
+
+
+@contextmanager
+def tidy_warnings() -> Iterator[None]:
+    """Keep MuJoCo from leaving a log file, over deprecated attributes in Gymnasium's own models."""
+    mujoco = import_module("mujoco")
+    before = mujoco.get_mju_user_warning()
+    mujoco.set_mju_user_warning(lambda text: "deprecated" in text or say_once(text))
+    try:
+        yield
+    finally:
+        mujoco.set_mju_user_warning(before)
 
 
 @functools.cache

@@ -5,6 +5,7 @@ from __future__ import annotations
 import difflib
 import importlib
 import inspect
+from contextlib import nullcontext
 from importlib.util import find_spec
 from typing import Any
 
@@ -49,7 +50,8 @@ def make(env_id: str, **arguments: Any) -> gymnasium.Env[Any, Any]:
     spec, needed = find(env_id)
     if _can_draw(spec):
         needed["render_mode"] = "rgb_array"
-    return gymnasium.make(spec, **needed | arguments)
+    with _mujoco.tidy_warnings() if spec.name in _mujoco.TASKS else nullcontext():
+        return gymnasium.make(spec, **needed | arguments)
 
 
 def _can_draw(spec: EnvSpec) -> bool:

@@ -22,6 +22,8 @@ Array = NDArray[Any]
 def register_built_in() -> None:
     """Register each Rust environment with Gymnasium."""
     for env_id, max_episode_steps, reward_threshold in built_in_envs():
+        for name in GymEnv(env_id).settings():
+            setattr(RustEnv, name, _setting(name))
         gymnasium.register(
             env_id,
             entry_point=f"{__name__}:RustEnv",
@@ -101,20 +103,17 @@ class RustEnv(gymnasium.Env[Array, Any]):
     def state(self, state: ArrayLike) -> None:
         self._core.set_state(np.asarray(state, float).ravel().tolist())
 
-    def _settings(self) -> dict[str, Any]:
-        return self._core.settings() if "_core" in vars(self) else {}
 
-    def __getattr__(self, name: str) -> Any:
+def _setting(name: str) -> property:
+    """Return the attribute for a setting. A `__getattr__` would slow down every step."""
+
+    def get(env: RustEnv) -> Any:
         try:
-            return self._settings()[name]
+            return env._core.settings()[name]
         except KeyError:
-            raise AttributeError(f"{type(self).__name__} has no attribute {name!r}") from None
+            raise AttributeError(f"{env} has no attribute {name!r}") from None
 
-    def __setattr__(self, name: str, value: Any) -> None:
-        if not name.startswith("_") and name in self._settings():
-            self._core.configure({name: value})
-        else:
-            super().__setattr__(name, value)
+    return property(get, lambda env, value: env._core.configure({name: value}))
 
 
 class RustVectorEnv(VectorEnv[Array, Array, Array]):

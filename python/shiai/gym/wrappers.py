@@ -10,7 +10,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Literal
 
-from gymnasium.error import DependencyNotInstalled
+from gymnasium.error import DependencyNotInstalled, UnsupportedMode
 
 from shiai._native import Video
 from shiai.gym._classic import Env, Step, Wrapper
@@ -48,12 +48,15 @@ class Monitor(Wrapper):
             raise TypeError(f"video_callable is a function, None or False, not {video_callable!r}")
         self.directory = Path(directory).expanduser().absolute()
         self._films = capped_cubic_video_schedule if video_callable is None else video_callable
-        self._fps = getattr(env, "metadata", {}).get("video.frames_per_second", 30)
+        metadata = getattr(env, "metadata", {})
+        self._fps = metadata.get("video.frames_per_second", 30)
         self._video: Video | None = None
         self._finish: Callable[[], object] = lambda: None
         self._rewards: list[float] | None = None
         self._results: list[tuple[float, int]] = []
         # Nothing is deleted unless a new video can be made.
+        if self._films and "rgb_array" not in metadata.get("render.modes", ["rgb_array"]):
+            raise UnsupportedMode(f"{env} gives no pictures to film: pass video_callable=False")
         if self._films and not Video.is_possible():
             raise DependencyNotInstalled("video needs ffmpeg: pip install 'shiai[video]'")
         self.directory.mkdir(parents=True, exist_ok=True)

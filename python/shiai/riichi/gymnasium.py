@@ -8,7 +8,7 @@ from typing import Any, Literal
 import gymnasium
 import numpy as np
 from gymnasium import spaces
-from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector import AutoresetMode, SyncVectorEnv, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
@@ -64,6 +64,7 @@ class RiichiGymEnv(gymnasium.Env[Array, Any]):
         render_mode: str | None = None,
     ) -> None:
         self.game = RiichiEnv(game_mode, rule=rule)
+        self.metadata = dict(self.metadata)  # A vector env writes its autoreset mode here.
         self.render_mode, self._renderer = render_mode, Renderer(render_mode)
         self.seat = self.game.get_observation(seat or 0).player_id
         self._opponents, self._draws_seat, self._strict = (
@@ -212,3 +213,16 @@ class RiichiVectorEnv(VectorEnv[Array, Array, Array]):
         info = {"action_mask": step.mask.astype(np.int8), "seat": step.seat, **more}
         present = {f"_{key}": np.ones(self.num_envs, bool) for key in info}
         return self._features.convert(step.features), info | present
+
+
+def vector_env(
+    num_envs: int = 1,
+    autoreset_mode: AutoresetMode | str = AutoresetMode.SAME_STEP,
+    **options: Any,
+) -> VectorEnv[Any, Any, Any]:
+    """Return a `RiichiVectorEnv`, or for what that cannot do, a slower one of single games."""
+    mode = AutoresetMode(autoreset_mode)
+    if mode == AutoresetMode.SAME_STEP and not options.get("render_mode"):
+        options.pop("render_mode", None)
+        return RiichiVectorEnv(num_envs, **options)
+    return SyncVectorEnv([lambda: RiichiGymEnv(**options)] * num_envs, autoreset_mode=mode)
