@@ -10,7 +10,7 @@ pub const TICS_PER_SECOND: u32 = 35;
 /// A time in the game, or a length of it, in tics.
 pub type Tic = u32;
 
-/// A failure of the engine.
+/// A failure of the engine. A [`shiai_criteria::Error`] is passed on as it is.
 pub type EngineError = Box<dyn std::error::Error + Send + Sync>;
 
 /// A running DOOM engine, which waits between calls.

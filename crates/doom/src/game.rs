@@ -52,7 +52,8 @@ struct Episode {
 }
 
 fn broke(cause: EngineError) -> Error {
-    Error::Game(format!("the DOOM engine failed: {cause}"))
+    let failed = |cause| Error::Game(format!("the DOOM engine failed: {cause}"));
+    cause.downcast().map_or_else(failed, |own| *own)
 }
 
 fn no_episode() -> Error {
@@ -180,7 +181,7 @@ impl Episode {
 
     fn reflect(&mut self) {
         if !std::mem::replace(&mut self.reflected, true) {
-            self.mind.reflect();
+            self.mind.reflect(self.button.is_none());
         }
     }
 }

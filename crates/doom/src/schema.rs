@@ -36,7 +36,7 @@ pub static SCHEMA: Schema = Schema {
     fields: &[
         Field::number("health", "Health; 100 at the start").or(&["var0", "hp"]),
         Field::number("armor", "Armour").or(&["var1", "armour"]),
-        Field::number("ammo", "Ammunition for the weapon in hand").or(&["var2"]),
+        Field::number("ammo", "Ammunition for the weapon in hand, or for the next if that is empty").or(&["var2"]),
         Field::number("kills", "Monsters that have died").or(&["var3"]),
         Field::number("red_mean", "The mean red in the middle of the screen, from 0 to 255"),
         Field::flag("enemy_visible", "A monster is on the screen"),
@@ -57,7 +57,7 @@ pub static SCHEMA: Schema = Schema {
         Field::number("seconds", "Game time so far"),
         Field::word("weapon", &["melee", "pistol", "shotgun", "chaingun", "rockets", "plasma", "bfg"], "The weapon in hand"),
         Field::flag("threatened", "A monster is on the screen, was a second ago, or has just struck"),
-        Field::number("enemy_distance", "The distance to the nearest monster on the screen, or else the way to a remembered one"),
+        Field::number("enemy_distance", "The distance to the nearest monster on the screen, or else to the nearest known one"),
         Field::number("enemies_left", "Monsters seen and not seen dead; with the map, all that are alive"),
         Field::word("item", &["none", "health", "armor", "ammo", "weapon", "key"], "The known item that is worth most for the way to it"),
         Field::number("item_distance", "The way to that item"),

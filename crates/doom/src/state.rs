@@ -49,7 +49,10 @@ impl Situation<'_> {
             Some(0.0..) => "left",
             Some(_) => "right",
         };
-        let enemy_distance = nearest.map_or(way(survey.prey), |offset| offset.length());
+        let placed = world.memory.monsters().filter(|(_, monster)| monster.placed);
+        let known = placed.map(|(_, monster)| monster.position.distance(player.position));
+        let enemy_distance =
+            nearest.map_or_else(|| known.fold(NOWHERE, f32::min), |offset| offset.length());
         let enemies_left = alive.unwrap_or_else(|| world.memory.monsters().count());
         let damage_side =
             mind.hurt.filter(|_| hurt).map_or("none", |it| senses::side(player, it.1));

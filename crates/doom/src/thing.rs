@@ -20,6 +20,8 @@ pub enum Ammo {
 pub enum Kind {
     /// An enemy, and how urgent it is beside a zombie's 2.
     Monster(u8),
+    /// An enemy's shot in flight.
+    Missile,
     /// An enemy or a barrel that has died.
     Corpse,
     /// Health: what it gives, and the health from which it is left lying.
@@ -38,10 +40,10 @@ pub enum Kind {
 
 const PILLAR: Kind = Kind::Obstacle(16);
 
-/// Each thing's number in a level file, and its class in the engine.
+/// Each thing's number in a level file, or 0 if it has none, and its class in the engine.
 #[rustfmt::skip]
 const THINGS: &[(u16, &str, Kind)] = {
-    use {Ammo::*, Key::*, Kind::{Armor, Health, Monster, Obstacle, Weapon}};
+    use {Ammo::*, Key::*, Kind::{Armor, Health, Missile, Monster, Obstacle, Weapon}};
     &[
         (3004, "Zombieman", Monster(2)), (9, "ShotgunGuy", Monster(4)), (65, "ChaingunGuy", Monster(6)),
         (84, "WolfensteinSS", Monster(4)), (3001, "DoomImp", Monster(2)), (3002, "Demon", Monster(2)),
@@ -50,6 +52,8 @@ const THINGS: &[(u16, &str, Kind)] = {
         (71, "PainElemental", Monster(4)), (66, "Revenant", Monster(3)), (67, "Fatso", Monster(3)),
         (64, "Archvile", Monster(8)), (7, "SpiderMastermind", Monster(4)), (16, "Cyberdemon", Monster(4)),
         (72, "CommanderKeen", Monster(1)),
+        (0, "DoomImpBall", Missile), (0, "CacodemonBall", Missile), (0, "BaronBall", Missile),
+        (0, "RevenantTracer", Missile), (0, "FatShot", Missile), (0, "ArachnotronPlasma", Missile),
         (2014, "HealthBonus", Health(1, 200)), (2011, "Stimpack", Health(10, 100)),
         (2012, "Medikit", Health(25, 100)), (2023, "Berserk", Health(100, 100)),
         (2013, "Soulsphere", Health(100, 200)), (83, "Megasphere", Health(200, 200)),
@@ -94,7 +98,10 @@ impl Class {
     }
 
     pub(crate) fn numbered(number: u16) -> Option<Class> {
-        THINGS.iter().position(|thing| thing.0 == number).map(|at| Class(Some(at as u8)))
+        THINGS
+            .iter()
+            .position(|thing| thing.0 == number && number != 0)
+            .map(|at| Class(Some(at as u8)))
     }
 
     /// The engine's name for it.
@@ -117,6 +124,6 @@ impl Class {
     }
 
     pub(crate) fn is_item(self) -> bool {
-        !matches!(self.kind(), Kind::Monster(_) | Kind::Corpse | Kind::Obstacle(_))
+        !matches!(self.kind(), Kind::Monster(_) | Kind::Missile | Kind::Corpse | Kind::Obstacle(_))
     }
 }

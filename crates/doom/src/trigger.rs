@@ -62,6 +62,7 @@ pub enum Effect {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Trigger {
+    pub special: u16,
     pub by: By,
     pub effect: Effect,
     pub repeats: bool,
@@ -113,7 +114,7 @@ impl Trigger {
             27 | 34 | 136 | 137 => Lock::One(Key::Yellow),
             _ => Lock::None,
         };
-        Some(Trigger { by, effect, repeats, lock })
+        Some(Trigger { special, by, effect, repeats, lock })
     }
 
     /// Boom's numbers that are made of bit fields.
@@ -132,7 +133,7 @@ impl Trigger {
             _ => return None,
         };
         let by = [By::Walk, By::Switch, By::Shot, By::Push][usize::from(special >> 1 & 3)];
-        Some(Trigger { by, effect, repeats: special & 1 == 1, lock })
+        Some(Trigger { special, by, effect, repeats: special & 1 == 1, lock })
     }
 
     pub fn moves_sectors(self) -> bool {

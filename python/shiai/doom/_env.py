@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
+import importlib
 from typing import Any, Literal
 
+import gymnasium
 import numpy as np
+from gymnasium import spaces
 from numpy.typing import NDArray
 
 from shiai._native import DoomGame
-
-try:
-    import gymnasium
-    from gymnasium import spaces
-except ModuleNotFoundError as error:
-    raise ModuleNotFoundError("DOOM needs ViZDoom: pip install 'shiai[doom]'") from error
+from shiai._screen import Screen, check_render_mode
 
 _WORDS = dict(DoomGame.fields())
 _QUESTIONS = DoomGame.actions()
@@ -26,7 +24,7 @@ BUTTONS = tuple(_QUESTIONS[2])
 """The actions with `actions="buttons"`."""
 
 _LARGEST = 1e6
-Observation = dict[str, NDArray[Any]]
+Observation = dict[str, Any]
 
 
 class DoomEnv(gymnasium.Env[Observation, Any]):
@@ -44,7 +42,12 @@ class DoomEnv(gymnasium.Env[Observation, Any]):
     `kill_reward`, `exit_reward` and `death_reward`.
     """
 
-    metadata = {"render_modes": ["rgb_array"], "render_fps": 35 / 8}  # noqa: RUF012
+    metadata = {  # noqa: RUF012
+        "render_modes": ["human", "rgb_array"],
+        "render_fps": 35 / 8,
+        "summary": "Find the exit of a DOOM level, and shoot what is in the way.",
+        "reward": "1 a kill, 10 for the exit and -5 for death",
+    }
 
     def __init__(
         self,
@@ -54,17 +57,19 @@ class DoomEnv(gymnasium.Env[Observation, Any]):
     ) -> None:
         if actions not in ("buttons", "intents"):
             raise ValueError(f"actions is 'buttons' or 'intents', not {actions!r}")
-        if render_mode not in (None, "rgb_array"):
-            raise ValueError(f"render_mode is 'rgb_array' or None, not {render_mode!r}")
+        self.render_mode = check_render_mode(render_mode, self.metadata)
+        importlib.import_module("shiai.doom._engine")  # It says what to install.
         given = {name: str(value) for name, value in options.items() if value is not None}
         self._game = DoomGame(list(given.items()))
         self._game.reset(0)
-        self._intents, self.render_mode = actions == "intents", render_mode
-        self.metadata = self.metadata | {"render_fps": 35 / int(given.get("frame_skip", 8))}
-        self.action_space = spaces.Discrete(len(INTENTS if self._intents else BUTTONS))
+        self._intents, fps = actions == "intents", 35 / int(given.get("frame_skip", 8))
+        names, self._window = INTENTS if self._intents else BUTTONS, Screen("DOOM", fps)
+        self.metadata = self.metadata | {"render_fps": fps, "action_names": names}
+        self.action_space = spaces.Discrete(len(names))
+        self._mask = np.ones(len(names), bool)
         screen = spaces.Box(0, 255, self._game.screen().shape, np.uint8)
         state = spaces.Box(0, _LARGEST, (len(FIELDS),), np.float32)
-        self.observation_space = spaces.Dict(screen=screen, state=state)
+        self.observation_space = spaces.Dict({"screen": screen, "state": state})
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -90,8 +95,10 @@ class DoomEnv(gymnasium.Env[Observation, Any]):
         return self._mask.copy()
 
     def render(self) -> Any:
-        """Return the screen, if `render_mode` is `"rgb_array"`."""
-        return self._game.screen() if self.render_mode else None
+        """Return the screen, or show it, as `render_mode` says."""
+        if self.render_mode == "human":
+            self._window.show(self._game.screen)
+        return self._game.screen() if self.render_mode == "rgb_array" else None
 
     def explored_map(self) -> NDArray[np.uint8]:
         """Return a picture of what the player knows."""
@@ -100,8 +107,11 @@ class DoomEnv(gymnasium.Env[Observation, Any]):
     def close(self) -> None:
         """Stop the engine."""
         self._game.close()
+        self._window.close()
 
     def _observe(self, events: list[tuple[str, str]]) -> tuple[Observation, dict[str, Any]]:
+        if self.render_mode == "human":
+            self.render()
         fields, prose, legal = self._game.state()
         numbers = [
             _WORDS[name].index(value) if isinstance(value, str) else min(value, _LARGEST)

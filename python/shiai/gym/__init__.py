@@ -22,6 +22,7 @@ from shiai.gym.spaces import Space
 __all__ = ["Env", "Space", "Wrapper", "envs", "error", "make", "spaces", "spec", "wrappers"]
 
 register_built_in()
+gymnasium.register("shiai/Doom-v0", entry_point="shiai.doom:DoomEnv")
 gymnasium.register(
     "shiai/Riichi-v0",
     entry_point="shiai.riichi.gymnasium:RiichiGymEnv",

@@ -1,6 +1,8 @@
 //! The level file. Its contents are private to this module, and leave it only through [`Sight`].
 
 mod sight;
+#[cfg(test)]
+mod tests;
 mod wad;
 
 use std::io::{Read, Seek};

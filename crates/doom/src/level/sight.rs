@@ -214,20 +214,22 @@ impl Sight {
 
     /// Shows the floor along the ray, wherever some of a body standing on it would be in view.
     fn show_stretch(&mut self, ray: &mut Ray, until: f32, sector: SectorId, seen: &mut Glimpse) {
-        let feet = f32::from(self.sectors[usize::from(sector)].heights.floor) - ray.eye;
-        let (stride, before) = (STRIDE / ray.direction.length(), seen.floor.len());
+        let stride = STRIDE / ray.direction.length();
         while ray.sampled < until {
             let cell = self.level.grid.cell(ray.from + ray.direction * ray.sampled);
-            if self.level.floor[cell] == sector
-                && feet + HEIGHT as f32 > ray.low * ray.sampled
-                && feet < ray.high * ray.sampled
+            let under = self.level.floor[cell];
+            // The cell's centre may lie in the next sector, which passes only if it is in view too.
+            if self.cell_looks[cell] != self.looks
+                && (under == sector
+                    || self.sector_looks.get(usize::from(under)) == Some(&self.looks))
             {
-                self.show_floor(cell, seen);
+                let feet = f32::from(self.sectors[usize::from(under)].heights.floor) - ray.eye;
+                if feet + HEIGHT as f32 > ray.low * ray.sampled && feet < ray.high * ray.sampled {
+                    self.show_sector(under, seen);
+                    self.show_floor(cell, seen);
+                }
             }
             ray.sampled += stride;
-        }
-        if seen.floor.len() > before {
-            self.show_sector(sector, seen);
         }
     }
 

@@ -91,8 +91,8 @@ impl Control {
 
     /// Whether routes work it as they go.
     pub fn is_routine(&self) -> bool {
-        matches!(self.trigger.effect, Effect::Door | Effect::Lift)
-            && (self.trigger.repeats || self.trigger.by == By::Push)
+        let Trigger { by, effect, repeats, .. } = self.trigger;
+        effect == Effect::Lift || effect == Effect::Door && (repeats || by == By::Push)
     }
 }
 
@@ -302,6 +302,11 @@ impl Atlas {
                 area.unsure |= first && !control.is_routine();
             }
         }
+        // The other lines that do the same need not be tried.
+        let deed = (control.trigger, control.line.tag);
+        for other in self.controls.iter_mut().filter(|it| it.line.tag != 0 && !it.is_routine()) {
+            other.fired |= (other.trigger, other.line.tag) == deed;
+        }
     }
 
     pub fn lines_near(&self, point: Vec2) -> impl Iterator<Item = &Line> {
@@ -340,20 +345,35 @@ impl Atlas {
         })
     }
 
+    /// Whether no known line stops a shot along the path, from one height to another.
+    pub fn has_line_of_fire(&self, path: Segment, heights: [f32; 2]) -> bool {
+        self.crossings(path).all(|(share, line)| {
+            let (opening, z) = (self.opening(line), heights[0] + (heights[1] - heights[0]) * share);
+            line.back.is_some() && (f32::from(opening.low)..f32::from(opening.ceiling)).contains(&z)
+        })
+    }
+
+    /// The known lines that a path crosses, in no order and maybe twice, with where it does.
+    fn crossings(&self, path: Segment) -> impl Iterator<Item = (f32, &Line)> {
+        let near = path.points(2.0 * WIDEST).flat_map(|point| self.lines_near(point));
+        near.filter_map(move |line| Some((line.segment.crossing(path)?, line)))
+    }
+
+    fn opening(&self, line: &Line) -> Span {
+        line.sectors().filter_map(|id| self.area(id)).map(Area::now).fold(Span::OPEN, Span::and)
+    }
+
     /// The first known line on the path that the use key would stop at.
     pub fn first_in_reach(&self, path: Segment) -> Option<&Line> {
         let is_shut = |line: &Line| {
-            let spans = line.sectors().filter_map(|id| self.area(id)).map(Area::now);
-            let opening = spans.fold(Span::OPEN, Span::and);
+            let opening = self.opening(line);
             line.back.is_none() || opening.ceiling <= opening.low
         };
         let takes_use = |line: &Line| {
             line.segment.faces(path.a)
                 && line.trigger.is_some_and(|trigger| matches!(trigger.by, By::Push | By::Switch))
         };
-        path.points(WIDEST)
-            .flat_map(|point| self.lines_near(point))
-            .filter_map(|line| Some((line.segment.crossing(path)?, line)))
+        self.crossings(path)
             .filter(|(_, line)| takes_use(line) || is_shut(line))
             .min_by(|near, far| near.0.total_cmp(&far.0))
             .map(|(_, line)| line)

@@ -44,6 +44,10 @@ impl Thing {
 pub struct Memory {
     /// A thing keeps its place in this list.
     pub things: Vec<Thing>,
+    /// The barrel that was last seen to burst, and when.
+    pub burst: Option<(Vec2, Tic)>,
+    /// The missiles on the screen, each with how far it has come since the look before.
+    pub missiles: Vec<(Label, Vec2)>,
     labels: HashMap<u32, usize>,
 }
 
@@ -76,12 +80,19 @@ impl Memory {
     /// Takes in the things on the screen. The atlas has already taken in the same look.
     pub fn see(&mut self, labels: &[Label], player: &Player, now: Tic, atlas: &mut Atlas) {
         self.things.iter_mut().for_each(|thing| thing.visible = false);
+        let flown = |&label: &Label| {
+            let before = self.missiles.iter().find(|missile| missile.0.id == label.id);
+            (label, before.map_or(Vec2::ZERO, |before| label.position - before.0.position))
+        };
+        self.missiles =
+            labels.iter().filter(|it| it.class.kind() == Kind::Missile).map(flown).collect();
         for label in labels {
             let Some(index) = self.identify(label, atlas) else { continue };
             let thing = &mut self.things[index];
             thing.dead = label.class.kind() == Kind::Corpse;
             if let Some(obstacle) = thing.obstacle.take_if(|_| thing.dead) {
                 atlas.remove_obstacle(obstacle);
+                self.burst = Some((label.position, now));
             }
             thing.velocity = match thing.seen {
                 Some((seen, _)) if (1..=8).contains(&(now - seen)) => {
@@ -112,7 +123,7 @@ impl Memory {
         if let Some(&index) = self.labels.get(&label.id) {
             return Some(index);
         }
-        if label.class.kind() == Kind::Corpse {
+        if matches!(label.class.kind(), Kind::Corpse | Kind::Missile) {
             return None;
         }
         let reach = if label.class.is_monster() { f32::MAX } else { 8.0 };

@@ -53,8 +53,8 @@ impl Mind {
     }
 
     /// Brings the targets up to date, for a decision.
-    pub fn reflect(&mut self) {
-        if self.survey.is_due(&self.world) {
+    pub fn reflect(&mut self, by_intents: bool) {
+        if self.survey.is_due(&self.world, by_intents) {
             self.survey.renew(&mut self.world);
         } else {
             self.survey.choose(&mut self.world);
@@ -121,12 +121,17 @@ impl Mind {
         let mut wish = match (intent, enemy.map(|enemy| enemy.0).or(self.attacker())) {
             (Some(Intent::Retreat), Some(threat)) => self.dodge(threat, 3.0),
             (Some(Intent::Fight), Some(threat)) if in_range => {
-                self.dodge(threat, ((0.4 * range - distance) / 150.0).clamp(-1.0, 1.5))
+                self.dodge(threat, ((0.25 * range - distance) / 100.0).clamp(-1.5, 1.5))
             }
             (Some(Intent::Fight), Some(threat)) if enemy.is_none() => self.dodge(threat, 0.0),
             (Some(intent), _) => self.walk(intent),
             (None, _) => Wish::default(),
         };
+        if let Some(barrel) = combat::lit_barrel(&self.world) {
+            wish.velocity = self.combat.footwork(barrel, 3.0, &self.world);
+        } else if let Some(aside) = combat::sidestep(&self.world, wish.velocity) {
+            wish.velocity = aside;
+        }
         let fights = matches!(intent, Some(Intent::Fight | Intent::Retreat));
         if !wish.busy && (fights || fire) {
             match self.combat.enemy(&self.world) {

@@ -77,8 +77,9 @@ impl Survey {
     }
 
     /// Whether it is time for a new survey. A larger map is surveyed less often, at the same cost.
-    pub fn is_due(&self, world: &World) -> bool {
-        let period = (self.flood.reached.len() as Tic / 600).max(8);
+    /// So is one whose routes are not being followed.
+    pub fn is_due(&self, world: &World, followed: bool) -> bool {
+        let period = (self.flood.reached.len() as Tic / 600).max(8) * if followed { 1 } else { 4 };
         world.upset || world.now >= self.time + period
     }
 
@@ -119,8 +120,10 @@ impl Survey {
                 unknowns.extend(self.near(world, Goal::Check(id), min.midpoint(max), 128.0));
             }
             if area.sector.exit {
-                let inside =
-                    world.atlas.grid.within(min, max).filter(|&it| world.atlas.floor[it] == id);
+                let inside = world.atlas.grid.within(min, max).filter(|&cell| {
+                    world.atlas.floor[cell] == id
+                        && world.terrain.spots[cell].span.low == area.span.low
+                });
                 exits.extend(inside.filter_map(|cell| self.at(world, Goal::Enter(id), cell)));
             }
         }
@@ -218,11 +221,17 @@ impl Survey {
                 let cell = world.atlas.grid.cell(on + line.normal() * offset);
                 let target = self.at(world, Goal::Work(index), cell)?;
                 if walks {
-                    let point = on - line.normal() * offset.signum() * 6.0;
-                    let beyond = world.terrain.spots[world.atlas.grid.cell(point)];
-                    let crosses =
-                        beyond.free && world.terrain.spots[cell].span.leads_to(beyond.span);
-                    return crosses.then_some(Target { point, ..target });
+                    return [20.0, 6.0].into_iter().find_map(|past| {
+                        let beyond =
+                            world.atlas.grid.cell(on - line.normal() * offset.signum() * past);
+                        let (spots, point) = (&world.terrain.spots, world.terrain.point(beyond));
+                        let steps =
+                            spots[beyond].free && spots[cell].span.leads_to(spots[beyond].span);
+                        let crosses = line
+                            .crossing(Segment::new(target.point, point))
+                            .is_some_and(|at| at < 0.95);
+                        (steps && crosses).then_some(Target { point, ..target })
+                    });
                 }
                 let reach = Segment::new(target.point, on - line.normal());
                 let hits =

@@ -23,7 +23,9 @@ const NUDGES: [Vec2; 9] = [
 
 // What entering a cell costs besides the step, which costs 5.
 const EDGE_TOLL: u8 = 4;
-const MOVER_TOLL: u8 = 8;
+const DOOR_TOLL: u8 = 8;
+/// A ride takes about four seconds, and a lift is a few cells long.
+const LIFT_TOLL: u8 = 110;
 const GATE_TOLL: u8 = 10;
 const HARM_TOLL: u8 = 30;
 pub const MAX_TOLL: u8 = 120;
@@ -169,6 +171,10 @@ fn spot(atlas: &Atlas, centre: Vec2) -> (Spot, u8) {
             (span, lowest) = (span.and(area.span), lowest.min(area.span.low));
             mover |= area.door || area.lift;
         });
+        if !span.has_room_over(span.high) {
+            // A lift goes back down when it has no room for its rider.
+            span.high = span.low;
+        }
         let level = i32::from(span.low) - i32::from(lowest) <= STEP;
         (free && span.has_room_over(span.low)).then_some((span, mover, level))
     };
@@ -185,7 +191,11 @@ fn spot(atlas: &Atlas, centre: Vec2) -> (Spot, u8) {
         line.trigger.is_some_and(|it| !it.moves_sectors()) && line.segment.touches(centre, WIDEST)
     });
     let roomy = stand(centre, WIDEST - 2.0).is_some_and(|(.., level)| level);
-    let tolls =
-        [(!roomy, EDGE_TOLL), (mover, MOVER_TOLL), (spot.gate, GATE_TOLL), (harmful, HARM_TOLL)];
+    let tolls = [
+        (!roomy, EDGE_TOLL),
+        (mover, if span.low < span.high { LIFT_TOLL } else { DOOR_TOLL }),
+        (spot.gate, GATE_TOLL),
+        (harmful, HARM_TOLL),
+    ];
     (spot, tolls.into_iter().filter(|toll| toll.0).map(|toll| toll.1).sum())
 }

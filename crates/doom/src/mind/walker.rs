@@ -11,7 +11,7 @@ use super::world::World;
 use crate::engine::Tic;
 use crate::facts::{CELL, HEIGHT, RADIUS, SectorId};
 use crate::geometry::turn;
-use crate::trigger::{By, Effect};
+use crate::trigger::By;
 
 /// How many points of the route are looked at to steer.
 const LOOKAHEAD: usize = 20;
@@ -38,6 +38,8 @@ pub struct Walker {
     /// A way to go for a moment, to get free.
     wriggle: (Vec2, Tic),
     snags: u32,
+    /// When the trigger was last pulled at a switch.
+    shot: Tic,
 }
 
 impl Walker {
@@ -67,12 +69,13 @@ impl Walker {
         let arrived = self.route.len() == 1 && !self.partial;
         let there = arrived && self.route[0].distance(world.player.position) < CELL;
         match errand.goal {
-            Goal::Work(index) => work(index, errand, arrived, &mut wish, world),
+            Goal::Work(index) => work(index, errand, arrived, &mut self.shot, &mut wish, world),
             _ if self.route.len() < 4 && !self.partial => {
                 wish.facing = Some(errand.point);
                 let facing =
                     turn(world.player.angle, heading(&world.player, errand.point)).abs() < 0.3;
-                if there && (facing || errand.point.distance(world.player.position) < CELL) {
+                let done = facing || errand.point.distance(world.player.position) < CELL;
+                if there && done && !matches!(errand.goal, Goal::Enter(_)) {
                     self.budgets.entry(target.goal).and_modify(|left| *left = (*left).min(8));
                 }
             }
@@ -204,7 +207,10 @@ impl Walker {
         let aside = Vec2::from_angle([1.8, -1.8, 3.1][self.snags as usize % 3]).rotate(direction);
         self.wriggle = (aside * 8.0, world.now + 6);
         self.headway = (position, world.now + 6);
-        self.budgets.entry(goal).and_modify(|left| *left -= 60);
+        // There is always somewhere else to look.
+        let setback =
+            if matches!(goal, Goal::Look(..)) && self.route.len() < 5 { 9999 } else { 60 };
+        self.budgets.entry(goal).and_modify(|left| *left -= setback);
         world.upset = true;
     }
 }
@@ -222,8 +228,7 @@ fn route(target: Target, world: &World, survey: &Survey) -> (Vec<Vec2>, bool) {
     } else if let Goal::Work(index) = target.goal
         && world.atlas.controls[index].trigger.by == By::Walk
     {
-        let across = (target.point - terrain.point(target.cell)).normalize_or_zero();
-        points.push(target.point + across * 8.0);
+        points.push(target.point);
     }
     points.reverse();
     (points, jump.is_some())
@@ -268,7 +273,14 @@ fn is_coming(area: &Area, now: Tic) -> bool {
 }
 
 /// Faces a switch or door once it is near, and presses or shoots when that would reach it.
-fn work(index: usize, target: Target, arrived: bool, wish: &mut Wish, world: &mut World) {
+fn work(
+    index: usize,
+    target: Target,
+    arrived: bool,
+    shot: &mut Tic,
+    wish: &mut Wish,
+    world: &mut World,
+) {
     let (control, player) = (&world.atlas.controls[index], &world.player);
     let line = control.line.segment;
     let point = line.nearest(player.position, 12.0);
@@ -279,7 +291,11 @@ fn work(index: usize, target: Target, arrived: bool, wish: &mut Wish, world: &mu
             (wish.facing, wish.busy) = (Some(target.point), true);
             wish.attack =
                 player.ready && turn(player.angle, heading(player, target.point)).abs() < 0.02;
-            if wish.attack && control.trigger.effect != Effect::Exit {
+            if wish.attack {
+                *shot = world.now;
+            } else if *shot > 0 && (6..12).contains(&(world.now - *shot)) {
+                // By now the gun has gone off.
+                *shot = 0;
                 world.fire(index);
             }
         }

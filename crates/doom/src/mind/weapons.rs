@@ -19,9 +19,11 @@ fn owns(player: &Player, slot: u8) -> bool {
     player.weapons[usize::from(slot) - 1] > 0
 }
 
-/// The ammunition of the weapon in hand.
+/// The ammunition of the weapon in hand or, if that has none, of the one that replaces it.
 pub fn ammo_in_hand(player: &Player) -> i32 {
-    fuel(player.weapon).map_or(0, |(ammo, _)| player.ammo[ammo as usize])
+    let left =
+        |slot| fuel(slot).map(|(ammo, _)| player.ammo[ammo as usize]).filter(|&left| left > 0);
+    left(player.weapon).or_else(|| left(best_weapon(player, f32::MAX))).unwrap_or(0)
 }
 
 /// The slot of the best weapon that can fire, against an enemy at this distance.

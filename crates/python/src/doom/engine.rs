@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 
 use numpy::{PyArrayDyn, PyArrayMethods, PyUntypedArrayMethods};
+use pyo3::exceptions::PyKeyboardInterrupt;
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::PyString;
@@ -33,7 +34,10 @@ pub struct ViZDoom {
 pub fn start(options: &[(String, String)]) -> Result<Doom<ViZDoom>> {
     let options = Options::parse(options.iter().map(|(name, value)| (&**name, &**value)))?;
     let module = |py: Python<'_>| py.import("shiai.doom._engine").map(Bound::unbind);
-    let setup = |error: PyErr| Error::Setup(Python::attach(|py| error.value(py).to_string()));
+    let setup = |error: PyErr| {
+        let cause = Python::attach(|py| failure(py, error));
+        cause.downcast().map_or_else(|cause| Error::Setup(cause.to_string()), |own| *own)
+    };
     let module = Python::attach(module).map_err(setup)?;
     let bundled = Python::attach(|py| module.call_method0(py, "folder")?.extract::<PathBuf>(py));
     let (level, launch) = options.load(&bundled.map_err(setup)?)?;
@@ -135,11 +139,19 @@ impl ViZDoom {
     }
 }
 
+fn failure(py: Python<'_>, error: PyErr) -> EngineError {
+    match error.is_instance_of::<PyKeyboardInterrupt>(py) {
+        true => Error::Stopped.into(),
+        false => error.value(py).to_string().into(),
+    }
+}
+
 impl Engine for ViZDoom {
     fn reset(&mut self, seed: u32, frame: &mut Frame) -> Result<(), EngineError> {
-        Ok(Python::attach(|py| {
-            self.read(self.handle.bind(py).call_method1("reset", (seed,))?, frame)
-        })?)
+        Python::attach(|py| {
+            let answer = self.handle.bind(py).call_method1("reset", (seed,));
+            answer.and_then(|it| self.read(it, frame)).map_err(|error| failure(py, error))
+        })
     }
 
     fn advance(
@@ -150,9 +162,10 @@ impl Engine for ViZDoom {
         frame: &mut Frame,
     ) -> Result<(), EngineError> {
         let arguments = (buttons(input), tics, look);
-        Ok(Python::attach(|py| {
-            self.read(self.handle.bind(py).call_method1(intern!(py, "advance"), arguments)?, frame)
-        })?)
+        Python::attach(|py| {
+            let answer = self.handle.bind(py).call_method1(intern!(py, "advance"), arguments);
+            answer.and_then(|it| self.read(it, frame)).map_err(|error| failure(py, error))
+        })
     }
 }
 

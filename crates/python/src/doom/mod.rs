@@ -13,7 +13,7 @@ use shiai_doom::{Doom, SCHEMA};
 use crate::errors::value_error;
 
 /// Starts DOOM with the options of `shiai/Doom-v0`. It holds the GIL only to talk to the engine.
-pub fn open(options: &[(String, String)]) -> Result<Box<dyn Game>> {
+pub fn open(options: &[(String, String)]) -> Result<Box<dyn Game + Send>> {
     Ok(Box::new(engine::start(options)?))
 }
 
@@ -70,6 +70,7 @@ impl DoomGame {
         questions.map(|it| it.actions.iter().map(|action| action.name).collect()).collect()
     }
 
+    /// Starts the episode of this seed.
     fn reset(&mut self, py: Python<'_>, seed: u64) -> PyResult<()> {
         self.with(py, |game| game.reset(seed))
     }
@@ -98,18 +99,22 @@ impl DoomGame {
         Ok((outcome.reward, outcome.done, events.collect()))
     }
 
+    /// What the player sees.
     fn screen<'py>(&mut self, py: Python<'py>) -> PyResult<Image<'py>> {
         image(py, self.with(py, |game| game.screen())?)
     }
 
+    /// What the player knows of the level.
     fn map<'py>(&mut self, py: Python<'py>) -> PyResult<Image<'py>> {
         image(py, self.with(py, |game| game.map())?)
     }
 
+    /// The results of the episode so far.
     fn figures<'py>(&mut self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         Ok(pythonize(py, &self.with(py, |game| Ok(game.figures()))?)?)
     }
 
+    /// Stops the engine.
     fn close(&mut self) {
         self.0 = None;
     }
