@@ -39,6 +39,8 @@ struct Episode {
     fire: Option<bool>,
     button: Option<usize>,
     pressing: bool,
+    /// Whether the use key has gone down since the way ahead was last free.
+    use_tried: bool,
     looked: Tic,
     /// Whether the mind has reflected on the last look.
     reflected: bool,
@@ -68,14 +70,10 @@ impl<E: Engine> Doom<E> {
         Self { engine, options, map, monsters, sight, frame, glimpse, episode: None }
     }
 
-    /// Its engine.
-    pub fn engine(&self) -> &E {
-        &self.engine
-    }
-
     fn look(&mut self, episode: &mut Episode) {
         self.sight.look(&self.frame.player, &self.frame.view, &mut self.glimpse);
         episode.mind.world.see(&self.glimpse, &self.frame.view.labels);
+        episode.use_tried &= senses::is_blocked(&self.frame.view);
         (episode.looked, episode.reflected) = (episode.mind.world.now, false);
     }
 
@@ -176,6 +174,7 @@ impl Episode {
             (input.press, tics) = (false, 1);
         }
         self.pressing = input.press;
+        self.use_tried |= input.press;
         (input, tics)
     }
 
@@ -202,6 +201,7 @@ impl<E: Engine> Game for Doom<E> {
             fire: None,
             button: None,
             pressing: false,
+            use_tried: false,
             looked: 0,
             reflected: false,
             hurt: false,
@@ -222,10 +222,15 @@ impl<E: Engine> Game for Doom<E> {
         episode.reflect();
         episode.told = true;
         let alive = self.monsters.saturating_sub(self.frame.player.kills as usize);
-        let (mind, view, track, hurt) =
-            (&episode.mind, &self.frame.view, &episode.track, episode.hurt);
-        Ok(Situation { mind, view, track, hurt, alive: self.options.knows_map.then_some(alive) }
-            .state())
+        let situation = Situation {
+            mind: &episode.mind,
+            view: &self.frame.view,
+            track: &episode.track,
+            hurt: episode.hurt,
+            use_tried: episode.use_tried,
+            alive: self.options.knows_map.then_some(alive),
+        };
+        Ok(situation.state())
     }
 
     fn step(&mut self, choices: &[Option<usize>]) -> Result<Outcome> {

@@ -43,6 +43,7 @@ pub static SCHEMA: Schema = Schema {
         Field::number("enemy_count", "Monsters on the screen"),
         Field::word("enemy_side", &["none", "left", "center", "right"], "Where the nearest of them is; `center` is within 12 degrees"),
         Field::flag("front_blocked", "A wall or door is within reach, straight ahead"),
+        Field::flag("use_tried", "The `use` button has been pressed since the way became blocked"),
         Field::flag("took_damage", "The player was hurt since the last decision"),
         Field::word("damage_side", &["none", "front", "left", "right", "back"], "Where that came from, going by the push that it gave"),
         Field::flag("stuck_timeout", "The player has stayed within 128 units for 80 tics").or(&["stuck"]),

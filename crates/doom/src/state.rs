@@ -20,6 +20,7 @@ pub struct Situation<'a> {
     pub track: &'a Track,
     /// Whether the player was hurt since the last decision.
     pub hurt: bool,
+    pub use_tried: bool,
     /// The monsters that are alive, if the agent may know that.
     pub alive: Option<usize>,
 }
@@ -38,7 +39,7 @@ fn way(target: Option<Target>) -> f32 {
 
 impl Situation<'_> {
     pub fn state(&self) -> State {
-        let Situation { mind, view, track, hurt, alive } = *self;
+        let Situation { mind, view, track, hurt, use_tried, alive } = *self;
         let (world, survey, player) = (&mind.world, &mind.survey, &mind.world.player);
         let enemies = || view.labels.iter().filter(|label| label.class.is_monster());
         let offsets = enemies().map(|label| label.position - player.position);
@@ -83,6 +84,7 @@ impl Situation<'_> {
             count(enemies().count()),
             enemy_side.into(),
             blocked.into(),
+            use_tried.into(),
             hurt.into(),
             damage_side.into(),
             track.stuck.into(),

@@ -231,6 +231,7 @@ fn a_bad_file_gets_its_cause() {
     assert!(cause(b"PK\x03\x04 a zip file").starts_with("not a WAD file"));
     assert_eq!(cause(&file(&good)[..100]), "damaged: its directory lies past the end of the file");
     assert_eq!(edited(|it| it[0].0 = "E1M1"), "no map MAP01; it has E1M1");
+    assert_eq!(edited(|it| it[0].0 = "A;QUIT"), "no map MAP01; it has none");
     assert_eq!(edited(|it| it.truncate(5)), "damaged: MAP01 has no SECTORS");
     assert_eq!(edited(|it| it[2].1.push(0)), "damaged: LINEDEFS of MAP01 ends inside a record");
     assert_eq!(

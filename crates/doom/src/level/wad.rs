@@ -96,6 +96,10 @@ impl<R: Read + Seek> Wad<R> {
         (1..self.lumps.len())
             .filter(|&at| matches!(self.lumps[at].name.as_str(), "THINGS" | "TEXTMAP"))
             .map(|at| at - 1)
+            // A map's name goes into a command for the engine's console.
+            .filter(|&at| {
+                self.lumps[at].name.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'_')
+            })
     }
 
     /// One lump of a map, as records of `WORDS` 16-bit words.
