@@ -42,7 +42,9 @@ enum Source {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum BadAgent {
     /// No agent or kind of agent has that name.
-    #[error("{0} (outside agents are mjai:COMMAND, py:FILE.py:Class and onnx:FILE)")]
+    #[error(
+        "{0} (outside agents are mjai:COMMAND, py:FILE.py:Class, onnx:FILE and criteria:FILE.toml)"
+    )]
     Unknown(#[from] UnknownName),
     /// Its program, class or model is missing or unfit.
     #[error("{name}: {cause}")]
@@ -66,23 +68,30 @@ pub fn provide_python(loader: Loader) {
 
 impl Entrant {
     /// The agent that users call `name`: a built-in bot, `mjai:COMMAND`, `py:FILE.py:Class`,
-    /// `py:module:Class` or `onnx:FILE`.
+    /// `py:module:Class`, `onnx:FILE`, `criteria:FILE.toml` or `criteria:riichi`.
     pub fn load(name: &str, options: &Options) -> Result<Entrant, BadAgent> {
         let Some((kind, rest)) = name.split_once(':') else {
             return Ok(name.parse::<BotKind>()?.into());
         };
-        let driver = match (choose("kind of agent", kind, ["mjai", "py", "onnx"])?, rest.trim()) {
-            (_, "") => Err("nothing follows the colon".into()),
-            ("mjai", command) => Ok(outside::mjai::load(command, options)),
-            #[cfg(feature = "onnx")]
-            ("onnx", path) => outside::onnx::load(path).map_err(|error| error.to_string()),
-            #[cfg(not(feature = "onnx"))]
-            ("onnx", _) => Err("this build lacks the feature onnx".into()),
-            (_, class) => PYTHON.get().map_or_else(
-                || Err("this needs the Python package's shiai command: pip install shiai".into()),
-                |load| load(class, options),
-            ),
-        };
+        let driver =
+            match (choose("kind of agent", kind, ["mjai", "py", "onnx", "criteria"])?, rest.trim())
+            {
+                (_, "") => Err("nothing follows the colon".into()),
+                ("mjai", command) => Ok(outside::mjai::load(command, options)),
+                ("criteria", name) => outside::criteria::load(name, &options.backend)
+                    .map_err(|error| error.to_string()),
+                #[cfg(feature = "onnx")]
+                ("onnx", path) => outside::onnx::load(path).map_err(|error| error.to_string()),
+                #[cfg(not(feature = "onnx"))]
+                ("onnx", _) => Err("this build lacks the feature onnx".into()),
+                (_, class) => PYTHON.get().map_or_else(
+                    || {
+                        Err("this needs the Python package's shiai command: pip install shiai"
+                            .into())
+                    },
+                    |load| load(class, options),
+                ),
+            };
         let driver = driver.map_err(|cause| BadAgent::Unfit { name: name.into(), cause })?;
         Ok(Entrant::outside(name, driver))
     }
@@ -103,6 +112,12 @@ impl Entrant {
     /// The name that it was loaded by.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// What its user should know, such as sentences of its criteria that have no effect.
+    pub fn warnings(&self) -> Vec<String> {
+        let own = self.driver().map(Driver::warnings).unwrap_or_default();
+        own.iter().map(|warning| format!("{}: {warning}", self.name)).collect()
     }
 
     /// Finds out now what would keep it from playing any game by these rules. Without this call,
@@ -145,6 +160,8 @@ impl Entrant {
         let parts = self.name.split(':');
         let words = parts.clone().chain(parts.flat_map(|part| part.split([' ', '\'', '"'])));
         let files = words.filter(is_code).filter_map(|path| fs::read(path).ok());
+        let own = self.driver().map(Driver::version).filter(|own| !own.is_empty());
+        let files = files.chain(own.map(String::into_bytes));
         let hash = files.fold(0, |hash, bytes| xxhash_rust::xxh3::xxh3_64_with_seed(&bytes, hash));
         format!("{hash:x}")
     }

@@ -19,11 +19,12 @@ mod matches;
 mod outside;
 
 pub use agent::{Agent, play};
-pub use bots::{Bot, BotKind, Greedy, Random, Sensei, Style, Tsumogiri};
+pub use bots::{Bot, BotKind, Dilemma, Greedy, Random, SCHEMA, Sensei, Style, Tsumogiri};
 pub use entrant::{BadAgent, Entrant, Loader, Player, provide_python};
 pub use matches::{
     AgentReport, BadMatch, FaultReport, Finding, Match, MatchError, RankVariance, Report, Verdict,
 };
+pub use outside::criteria::{CRITERIA, find_criteria};
 #[cfg(feature = "onnx")]
 pub use outside::network;
 pub use outside::{Ask, Chair, Clock, Driver, Fault, Options};

@@ -1,11 +1,14 @@
 //! The `shiai` command, as a library so that every way to start it runs the same code.
 
 mod commands;
+mod criteria;
 mod interrupt;
 mod options;
 mod output;
+mod serve;
 
 pub use commands::matches::{faults as match_faults, html as match_html, text as match_text};
+pub use criteria::{Extras, provide_extras};
 
 use std::ffi::OsString;
 use std::io;
@@ -24,6 +27,9 @@ enum Command {
     View(commands::view::Args),
     Envs(commands::envs::Args),
     Play(commands::play::Args),
+    Criteria(commands::criteria::Args),
+    Tune(commands::tune::Args),
+    Export(commands::export::Args),
     Arena(commands::arena::Args),
     Bot(commands::bot::Args),
 }
@@ -59,6 +65,9 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
         Ok(Command::Play(args)) => commands::play::run(args),
         Ok(Command::Arena(args)) => commands::arena::run(args),
         Ok(Command::Bot(args)) => commands::bot::run(args),
+        Ok(Command::Criteria(args)) => commands::criteria::run(args),
+        Ok(Command::Tune(args)) => commands::tune::run(args),
+        Ok(Command::Export(args)) => commands::export::run(args),
         Err(error) => {
             let _ = error.print();
             return error.exit_code() as u8;

@@ -7,9 +7,12 @@ use std::time::Duration;
 
 use anyhow::Result;
 use shiai_agents::{Entrant, Options};
+use shiai_criteria::Timing;
 use shiai_riichi::{Mode, Preset, Rules};
 
+use crate::criteria::BackendOptions;
 use crate::interrupt::Interrupt;
+use crate::output::harmless;
 use crate::usage;
 
 #[derive(clap::Args)]
@@ -28,7 +31,7 @@ impl RuleOptions {
     }
 }
 
-fn named_rules(rule: &str, mode: Mode) -> Result<Rules> {
+pub fn named_rules(rule: &str, mode: Mode) -> Result<Rules> {
     let path = Path::new(rule);
     match rule.parse::<Preset>() {
         Ok(preset) => Ok(preset.rules(mode)),
@@ -92,11 +95,14 @@ pub struct AgentOptions {
     /// Let an MJAI process play game after game in its seat, instead of starting one for each
     #[arg(long)]
     reuse_processes: bool,
+    #[command(flatten)]
+    backend: BackendOptions,
 }
 
-fn seconds(text: &str) -> Result<Duration> {
+pub fn seconds(text: &str) -> Result<Duration> {
     let duration = Duration::try_from_secs_f64(text.parse()?)?;
     anyhow::ensure!(!duration.is_zero(), "it must be more than 0");
+    anyhow::ensure!(duration.as_secs() < 1_000_000_000, "it is too large");
     Ok(duration)
 }
 
@@ -111,7 +117,11 @@ impl AgentOptions {
     }
 
     fn load_with(&self, name: &str, stop: Arc<AtomicBool>) -> Result<Entrant> {
-        let AgentOptions { timeout, reuse_processes } = *self;
-        Entrant::load(name, &Options { timeout, reuse_processes, stop }).map_err(usage)
+        let (timeout, reuse_processes) = (self.timeout, self.reuse_processes);
+        let backend = self.backend.open(Timing::Paused).map_err(usage)?;
+        let options = Options { timeout, reuse_processes, stop, backend };
+        let agent = Entrant::load(name, &options).map_err(usage)?;
+        agent.warnings().iter().for_each(|warning| eprintln!("warning: {}", harmless(warning)));
+        Ok(agent)
     }
 }

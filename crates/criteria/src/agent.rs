@@ -1,5 +1,6 @@
 //! Criteria with a back end that reads them.
 
+use std::fmt;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -29,6 +30,12 @@ impl Backend {
             Backend::Random => "random",
             Backend::Model(model) => model.backend(),
         }
+    }
+}
+
+impl fmt::Debug for Backend {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(self.name())
     }
 }
 

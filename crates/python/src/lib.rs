@@ -2,10 +2,11 @@
 //! gives each name its public place, and `_native.pyi` its types.
 
 mod args;
-pub mod doom;
+mod doom;
 mod errors;
 mod gym;
 mod json;
+mod nli;
 mod pickle;
 mod riichi;
 
@@ -24,6 +25,7 @@ fn run_command(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add_function(wrap_pyfunction!(run_command, module)?)?;
+    shiai::provide_extras(shiai::Extras { doom: doom::open, nli: nli::load });
     doom::register(module)?;
     errors::register(module)?;
     gym::register(module)?;

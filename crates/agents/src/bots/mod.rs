@@ -4,7 +4,7 @@ mod greedy;
 mod sensei;
 
 pub use greedy::Greedy;
-pub use sensei::{Sensei, Style};
+pub use sensei::{Dilemma, SCHEMA, Sensei, Style};
 
 use std::str::FromStr;
 

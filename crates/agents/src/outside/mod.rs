@@ -1,5 +1,6 @@
 //! Agents that are not built in, and so may fail.
 
+pub(crate) mod criteria;
 pub(crate) mod mjai;
 #[cfg(feature = "onnx")]
 pub mod network;
@@ -14,6 +15,7 @@ use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
+use shiai_criteria::Backend;
 use shiai_logs::Opinion;
 use shiai_riichi::{Event, Rules, Seat, View};
 
@@ -24,6 +26,16 @@ pub trait Driver: Send + Sync {
     /// Says what would keep the agent from playing any game by these rules.
     fn check(&self, _rules: &Rules) -> Result<(), String> {
         Ok(())
+    }
+
+    /// What its user should know, though it can play.
+    fn warnings(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// What decides its play besides its name and the scripts that the name mentions.
+    fn version(&self) -> String {
+        String::new()
     }
 
     /// How many games a thread should play side by side, if it matters to the agent.
@@ -109,11 +121,18 @@ pub struct Options {
     pub reuse_processes: bool,
     /// Once this is raised, no agent is waited for.
     pub stop: Arc<AtomicBool>,
+    /// What reads the sentences of a `criteria:` agent.
+    pub backend: Backend,
 }
 
 impl Default for Options {
     fn default() -> Options {
-        Options { timeout: Duration::from_secs(10), reuse_processes: false, stop: Arc::default() }
+        Options {
+            timeout: Duration::from_secs(10),
+            reuse_processes: false,
+            stop: Arc::default(),
+            backend: Backend::Rules,
+        }
     }
 }
 

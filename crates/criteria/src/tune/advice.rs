@@ -41,8 +41,8 @@ fn task(schema: &Schema) -> String {
     text
 }
 
-fn case(criteria: &Criteria, trials: &[Option<Trial>], attempt: usize) -> String {
-    let mut trials: Vec<&Trial> = trials.iter().flatten().collect();
+fn case(criteria: &Criteria, trials: &[Trial], attempt: usize) -> String {
+    let mut trials: Vec<&Trial> = trials.iter().collect();
     trials.sort_by(|a, b| a.total.total_cmp(&b.total));
     let mean = trials.iter().map(|trial| trial.total).sum::<f64>() / trials.len() as f64;
     let mut text = format!("```toml\n{criteria}```\nThe mean return is {mean:.2}. Failures:\n");
@@ -70,7 +70,7 @@ fn case(criteria: &Criteria, trials: &[Option<Trial>], attempt: usize) -> String
 pub(super) fn ask(
     adviser: &dyn Adviser,
     criteria: &Criteria,
-    trials: &[Option<Trial>],
+    trials: &[Trial],
     attempt: usize,
 ) -> Result<String> {
     let answer = adviser.advise(&task(criteria.schema), &case(criteria, trials, attempt))?;

@@ -21,7 +21,7 @@ pub use progress::{Generation, Progress, Score, Verdict};
 
 use crate::{Agent, Backend, Criteria, Error, Games, Result, Timing, Wallet};
 use mutate::Mutator;
-use trial::{Judge, Trial};
+use trial::Judge;
 
 /// The candidates of a generation.
 const FIELD: usize = 8;
@@ -62,21 +62,8 @@ pub struct Search<'a> {
 /// A candidate in a race.
 struct Runner {
     agent: Agent,
-    trials: Vec<Option<Trial>>,
-}
-
-/// How far `a` is ahead of `b`, on the seeds that both played to the end.
-fn lead(a: &[Option<Trial>], b: &[Option<Trial>]) -> Mean {
-    let mut mean = Mean::default();
-    let pairs = a.iter().zip(b).filter_map(|(a, b)| a.as_ref().zip(b.as_ref()));
-    pairs.for_each(|(a, b)| mean.add(a.total - b.total));
-    mean
-}
-
-fn mean(trials: &[Option<Trial>]) -> Mean {
-    let mut mean = Mean::default();
-    trials.iter().flatten().for_each(|trial| mean.add(trial.total));
-    mean
+    /// How far it is ahead of the best criteria so far, seed by seed.
+    lead: Mean,
 }
 
 impl Search<'_> {
@@ -163,9 +150,10 @@ impl Search<'_> {
         limit: trial::Limit,
     ) -> Result<(Generation, f64)> {
         let started = Instant::now();
-        let standard = judge.play(&[best], seeds, limit)?.remove(0);
+        let (seeds, standard) = judge.standard(best, seeds, limit)?;
         let pace = started.elapsed().as_secs_f64() / seeds.len() as f64;
-        let mut generation = Generation { mean: mean(&standard).mean(), ..Generation::default() };
+        let mean = standard.iter().map(|trial| trial.total).sum::<f64>() / seeds.len() as f64;
+        let mut generation = Generation { mean, ..Generation::default() };
 
         let size = FIELD.min(size as usize);
         let mut mutator = Mutator::new(best.criteria(), &standard, seeds[0]);
@@ -187,20 +175,22 @@ impl Search<'_> {
         field.extend(mutants.flat_map(|criteria| self.agent(&criteria.to_string())));
         generation.candidates = field.len() as u64;
 
-        let runner = |agent| Runner { agent, trials: Vec::new() };
+        let runner = |agent| Runner { agent, lead: Mean::default() };
         let (mut field, mut played): (Vec<Runner>, _) =
             (field.into_iter().map(runner).collect(), 0);
         for halvings in (0..=FIELD.ilog2()).rev() {
-            let heat = &seeds[played..(seeds.len() >> halvings).max(played)];
+            let heat = &seeds[played..seeds.len().div_ceil(1 << halvings)];
             let agents: Vec<&Agent> = field.iter().map(|runner| &runner.agent).collect();
-            let results = judge.play(&agents, heat, limit)?;
-            field.iter_mut().zip(results).for_each(|(runner, more)| runner.trials.extend(more));
-            played += heat.len();
+            let mut results = judge.play(&agents, heat, limit)?.into_iter();
             // Criteria that break the game do not get to skip those seeds.
-            let breaks =
-                |(own, best): (&Option<Trial>, &Option<Trial>)| own.is_none() && best.is_some();
-            field.retain(|runner| !runner.trials.iter().zip(&standard).any(breaks));
-            let ahead = |runner: &Runner| lead(&runner.trials, &standard).mean();
+            field.retain_mut(|runner| {
+                let mut pairs = results.next().into_iter().flatten().zip(&standard[played..]);
+                pairs.all(|(own, best)| {
+                    own.map(|own| runner.lead.add(own.total - best.total)).is_some()
+                })
+            });
+            played += heat.len();
+            let ahead = |runner: &Runner| runner.lead.mean();
             field.sort_by(|a, b| ahead(b).total_cmp(&ahead(a)));
             field.truncate(1 << halvings.saturating_sub(1));
             // After half of the seeds, one that is behind will hardly end clearly ahead.
@@ -208,8 +198,7 @@ impl Search<'_> {
                 break;
             }
         }
-        if let Some(Runner { agent, trials }) = field.first() {
-            let lead = lead(trials, &standard);
+        if let Some(Runner { agent, lead }) = field.first() {
             let error = (lead.variance() / lead.count() as f64).sqrt();
             generation.lead = Some(lead.mean()).filter(|lead| lead.is_finite());
             let wins = played == seeds.len() && lead.mean() > LEAD * error;

@@ -41,10 +41,10 @@ fn rounded(number: f64) -> f64 {
 }
 
 impl<'a> Mutator<'a> {
-    pub fn new(parent: &'a Criteria, trials: &'a [Option<Trial>], seed: u64) -> Mutator<'a> {
+    pub fn new(parent: &'a Criteria, trials: &'a [Trial], seed: u64) -> Mutator<'a> {
         let mut random = Rng::with_seed(seed);
         let kept = |trial: &'a Trial| trial.sampled.iter().chain(trial.last.front().map(|l| &l.0));
-        let states = random.choose_multiple(trials.iter().flatten().flat_map(kept), STATES);
+        let states = random.choose_multiple(trials.iter().flat_map(kept), STATES);
         let (behaviours, files) = (HashSet::new(), HashSet::from([parent.to_string()]));
         let mut mutator = Mutator { parent, states, random, usual: None, behaviours, files };
         mutator.usual = mutator.behaviour(parent);

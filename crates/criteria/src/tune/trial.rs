@@ -63,10 +63,11 @@ impl<'a> Judge<'a> {
     }
 
     /// Plays the jobs in order until one fails for good. An episode whose game or model breaks is
-    /// played once more, and then counts as missing.
+    /// played once more, and then counts as missing. For `proven` criteria, many of those are an error.
     fn each<'j>(
         &self,
         jobs: impl Iterator<Item = (&'j Agent, u64, Option<Limit>)>,
+        proven: bool,
     ) -> (Vec<Option<Trial>>, Option<Error>) {
         let is_mishap =
             |error: &Error| matches!(error, Error::Game(_) | Error::Model(_) | Error::Late(_));
@@ -83,7 +84,7 @@ impl<'a> Judge<'a> {
         };
         let (mut trials, mut failures, mut last) = (Vec::new(), 0, None);
         let flow = run_in_order(jobs, self.search.threads, work, |trial| {
-            failures = if trial.is_ok() { 0 } else { failures + 1 };
+            failures = if trial.is_ok() || !proven { 0 } else { failures + 1 };
             match trial {
                 Err(error) if !is_mishap(&error) || failures >= FAILURES => return Break(error),
                 Err(error) => {
@@ -94,11 +95,23 @@ impl<'a> Judge<'a> {
             }
             Continue(())
         });
-        let all_failed = last.filter(|_| trials.len() > 1 && trials.iter().all(Option::is_none));
+        let all_failed = last.filter(|_| proven && trials.iter().all(Option::is_none));
         (trials, flow.break_value().or(all_failed))
     }
 
-    /// Each agent's episode on each seed.
+    /// The episodes of the best criteria so far that did not break, and their seeds.
+    pub fn standard(
+        &self,
+        best: &Agent,
+        seeds: &[u64],
+        limit: Limit,
+    ) -> Result<(Vec<u64>, Vec<Trial>)> {
+        let (trials, error) = self.each(seeds.iter().map(|&seed| (best, seed, Some(limit))), true);
+        let whole = seeds.iter().zip(trials).filter_map(|(&seed, trial)| Some((seed, trial?)));
+        error.map_or(Ok(whole.unzip()), Err)
+    }
+
+    /// Each candidate's episode on each seed.
     pub fn play(
         &self,
         agents: &[&Agent],
@@ -107,7 +120,7 @@ impl<'a> Judge<'a> {
     ) -> Result<Vec<Vec<Option<Trial>>>> {
         let jobs =
             seeds.iter().flat_map(|&seed| agents.iter().map(move |&a| (a, seed, Some(limit))));
-        let (trials, error) = self.each(jobs);
+        let (trials, error) = self.each(jobs, false);
         let mut results: Vec<Vec<_>> = agents.iter().map(|_| Vec::new()).collect();
         for (index, trial) in trials.into_iter().enumerate() {
             results[index % agents.len()].push(trial);
@@ -123,7 +136,7 @@ impl<'a> Judge<'a> {
         limit: Option<Limit>,
     ) -> Result<Vec<Option<Trial>>> {
         let job = |(index, &seed)| (agent, seed, limit.filter(|_| index >= 2));
-        match self.each(seeds.iter().enumerate().map(job)) {
+        match self.each(seeds.iter().enumerate().map(job), true) {
             (trials, None) => Ok(trials),
             (trials, Some(Error::Spent(_))) if trials.len() >= 2 => Ok(trials),
             (_, Some(error)) => Err(error),

@@ -55,6 +55,9 @@ impl Settings<'_> {
     fn contest(&self, options: &Options) -> PyResult<Match> {
         let load = |agent| entrant(agent, options);
         let agents = self.agents.iter().map(load).collect::<PyResult<Vec<_>>>()?;
+        for warning in agents.iter().flat_map(Entrant::warnings) {
+            self.mode.py().import("warnings")?.call_method1("warn", (warning,))?;
+        }
         let rules = super::rule::rules(Some(&self.mode), Mode::default(), Some(&self.rule))?;
         let games = bounded("games", self.games.extract()?, 1..=Match::MAX_GAMES as i64)?;
         let first_block = bounded("first_block", self.first_block, 0..=i64::MAX)?;

@@ -1,6 +1,7 @@
 //! The strong built-in bot. It puts a value on each option, in points, and takes the best.
 
 mod clock;
+mod dilemma;
 mod estimate;
 mod outlook;
 mod reason;
@@ -8,6 +9,7 @@ mod search;
 mod stakes;
 mod style;
 
+pub use dilemma::{Dilemma, SCHEMA};
 pub use style::Style;
 
 use shiai_logs::Opinion;

@@ -19,7 +19,7 @@ pub fn load(name: &str, spec: &Spec) -> Result<Box<dyn Agent>> {
             Ok(policy) => Ok(Box::new(policy)),
             Err(error) => Err(error.to_string()),
         },
-        _ => Err("an agent is random, py:FILE.py:Class, py:module:Class or onnx:FILE".into()),
+        _ => Err("an agent is random, py:FILE.py:Class, py:module:Class, onnx:FILE or criteria:FILE.toml".into()),
     };
     loaded.map_err(|cause| usage(format_args!("{name}: {cause}")))
 }

@@ -3,6 +3,8 @@
 mod agents;
 mod policy;
 mod report;
+mod steered;
+mod studio;
 
 use std::ops::ControlFlow::{Break, Continue};
 use std::path::PathBuf;
@@ -13,6 +15,7 @@ use serde_json::Value;
 use shiai_eval::derive_seed;
 use shiai_gym::{Agent, Env, Error, Moment, Video};
 
+use crate::criteria::Venue;
 use crate::interrupt::Interrupt;
 use crate::output::{print, progress};
 use crate::{Verdict, usage};
@@ -25,11 +28,12 @@ use report::Report;
 #[command(after_help = "\
 Examples:
   shiai play CartPole-v1 random --episodes 100
-  shiai play Pendulum-v1 py:agent.py:Swinger --set g=9.81 --video swing.mp4")]
+  shiai play Pendulum-v1 py:agent.py:Swinger --set g=9.81 --video swing.mp4
+  shiai play Doom-v0 criteria:doom-exit --watch")]
 pub struct Args {
     #[command(flatten)]
     env: EnvOptions,
-    /// random, py:FILE.py:Class, py:module:Class or onnx:FILE
+    /// random, py:FILE.py:Class, py:module:Class, onnx:FILE, criteria:FILE.toml or criteria:NAME
     #[arg(value_name = "AGENT")]
     agent: String,
     /// Episodes to play, up to 10000000
@@ -45,6 +49,8 @@ pub struct Args {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
+    #[command(flatten, next_help_heading = "Criteria agents")]
+    criteria: steered::CriteriaOptions,
 }
 
 /// An environment and its options.
@@ -74,6 +80,11 @@ fn setting(text: &str) -> Result<(String, Value)> {
 }
 
 impl EnvOptions {
+    /// The environment as criteria see it.
+    pub fn venue(&self) -> Result<Venue> {
+        Venue::open(&self.id, self.set.iter().cloned().collect()).map_err(crate::criteria::blame)
+    }
+
     pub fn make(&self) -> Result<Box<dyn Env>> {
         shiai_gym::make(&self.id, &self.set.iter().cloned().collect()).map_err(blame)
     }
@@ -86,6 +97,15 @@ pub fn blame(error: Error) -> anyhow::Error {
 
 pub fn run(args: Args) -> Result<Verdict> {
     let stop = Interrupt::catch()?.flag();
+    if let Some((kind, criteria)) = args.agent.split_once(':')
+        && kind.trim().eq_ignore_ascii_case("criteria")
+    {
+        return steered::run(&args, criteria.trim(), stop);
+    }
+    if args.criteria.is_set() {
+        let options = "--watch, --record, --backend, --delay and --real-time";
+        return Err(usage(format_args!("{options} need a criteria: agent")));
+    }
     let mut env = args.env.make()?;
     let mut agent = agents::load(&args.agent, env.spec())?;
     let video = args.video.as_deref().map(|path| Video::create(path, env.spec().fps));

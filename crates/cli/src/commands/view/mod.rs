@@ -1,5 +1,6 @@
 //! `shiai view`.
 
+mod decisions;
 mod library;
 mod review;
 mod serve;
@@ -10,6 +11,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 use serde_json::json;
+use shiai_decisions::Shelf;
 use shiai_riichi::Seat;
 use shiai_viewer::Replay;
 use shiai_viewer::page::{Listing, Source, document};
@@ -17,6 +19,7 @@ use shiai_viewer::page::{Listing, Source, document};
 use crate::interrupt::Interrupt;
 use crate::options::AgentOptions;
 use crate::output::{count, harmless, print, progress};
+use crate::serve::ServeOptions;
 use crate::{Verdict, usage};
 use library::Library;
 use review::Reviewer;
@@ -24,7 +27,7 @@ use review::Reviewer;
 /// The most games that one page or one JSON object holds.
 const MAX_AT_ONCE: usize = 500;
 
-/// Replay games in a browser, or write them into one page
+/// Replay games or recorded decisions in a browser, or write them into one page
 ///
 /// Shows each round's key events, the odds of each discard, and what the agents thought. It serves
 /// the page to this computer only, until Ctrl-C.
@@ -33,11 +36,11 @@ const MAX_AT_ONCE: usize = 500;
     after_help = "Examples:\n  shiai view logs/\n  shiai view game.jsonl --review sensei --html game.html"
 )]
 pub struct Args {
-    /// A log in any format that shiai reads, or a folder of them
+    /// A log in any format that shiai reads, a record of decisions, or a folder of either
     #[arg(value_name = "RECORD")]
     record: PathBuf,
     /// Write one page that works offline, and do not serve
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["port", "no_open"])]
     html: Option<PathBuf>,
     /// Add this agent's opinion on every decision, and list its largest disagreements
     #[arg(long, value_name = "AGENT")]
@@ -45,14 +48,13 @@ pub struct Args {
     /// Review only this seat, from 0
     #[arg(long, value_name = "N", requires = "review", value_parser = clap::value_parser!(u8).range(0..4))]
     seat: Option<u8>,
-    /// The port to serve on [default: 7447, or a free one]
-    #[arg(long, value_name = "PORT", conflicts_with_all = ["html", "json"])]
-    port: Option<u16>,
-    /// Print the address, and do not open a browser
-    #[arg(long, conflicts_with_all = ["html", "json"])]
-    no_open: bool,
+    /// For records of decisions: write an mp4 file with the overlay, and do not serve
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["html", "port", "no_open"])]
+    video: Option<PathBuf>,
+    #[command(flatten)]
+    serve: ServeOptions,
     /// Print the replays as one JSON object, and do not serve; with --html, say what was written
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["port", "no_open"])]
     json: bool,
     #[command(flatten, next_help_heading = "An outside reviewer")]
     outside: AgentOptions,
@@ -67,6 +69,10 @@ pub fn run(args: Args) -> Result<Verdict> {
 }
 
 fn show(args: &Args, interrupt: &Interrupt) -> Result<()> {
+    if let Some(shelf) = Shelf::find(&args.record) {
+        return decisions::show(shelf, args, interrupt);
+    }
+    ensure!(args.video.is_none(), usage("--video takes the records of shiai play --record"));
     let agent = args.review.as_ref().map(|name| args.outside.load(name, interrupt)).transpose()?;
     let seat = args.seat.and_then(|seat| Seat::new(seat.into()));
     let reviewer = agent.map(|agent| Reviewer { agent, seat });
@@ -80,7 +86,7 @@ fn show(args: &Args, interrupt: &Interrupt) -> Result<()> {
             };
             Ok(print(format_args!(r#"{{"games":[{}]}}"#, each_replay(&library, entry)?.join(",")))?)
         }
-        None => serve::serve(library, &title, args.port, !args.no_open),
+        None => serve::serve(library, &title, args.serve.listen()?),
     }
 }
 
