@@ -27,7 +27,7 @@ def report(line, cwd=None, **variables):
 
 @contextlib.contextmanager
 def serving(answer):
-    """`answer(body, number)` gives a status, a body and headers. Yields the address and requests."""
+    """`answer(body, number)` gives a status, a body and headers. Yields the URL and requests."""
     requests = []
 
     class Handler(BaseHTTPRequestHandler):

@@ -120,8 +120,9 @@ def test_a_search_goes_on_after_a_kill_and_finds_better_criteria(tmp_path):
         while run.poll() is None and not (state.exists() and '"lead"' in state.read_text()):
             time.sleep(0.005)
         run.send_signal(signal.SIGKILL)
-    resumed = report(f"{line} best.toml --candidates 200", tmp_path)
-    whole = report(f"{line} whole.toml --candidates 200", tmp_path)
+    count = 200 + 8 * len(json.loads(state.read_text())["progress"]["generations"])
+    resumed = report(f"{line} best.toml --candidates {count}", tmp_path)
+    whole = report(f"{line} whole.toml --candidates {count}", tmp_path)
     assert (resumed["resumed"], resumed["after"]) == (True, whole["after"])
     assert whole["before"]["ci95"][1] < whole["after"]["ci95"][0]
     assert "\n+" in whole["diff"]

@@ -10,7 +10,9 @@ from conftest import need
 
 KEY = "sk-very-secret"
 CART = "play CartPole-v1 criteria:cartpole --backend jev --max-rate 100000 --threads 1 --episodes"
-DOOM = "play Doom-v0 criteria:doom-exit --backend jev --max-rate 100000 --episodes 1 --set seconds=2"
+DOOM = (
+    "play Doom-v0 criteria:doom-exit --backend jev --max-rate 100000 --episodes 1 --set seconds=5"
+)
 
 
 def first_option(body, usage=None):
@@ -27,6 +29,7 @@ def test_every_fault_of_the_mock_is_harmless_or_named():
     named = {
         "wrong-route": "HTTP 404",
         "xssi-200": "the reply is not JSON",
+        "nan": "the reply is not JSON",
         "auth-x-api-key": "HTTP 403",
         "reject-jev-latest": "Model not served",
         "choice-sum": "add up to",
@@ -119,7 +122,7 @@ def test_a_late_answer_ends_paused_play_and_is_dropped_in_real_time():
         assert "no answer in" in shiai(f"{CART} 1 --api-url {url} --deadline 0.1").stderr
         [episode] = report(f"{DOOM} --api-url {url} --real-time --deadline 0.1")["episodes"]
     assert episode["dropped"] == episode["steps"] > 0
-    assert episode["seconds"] == pytest.approx(2, abs=0.1)
+    assert episode["seconds"] == pytest.approx(5, abs=0.1)
 
 
 def test_a_key_is_not_sent_unencrypted_over_a_network():

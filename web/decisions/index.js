@@ -280,5 +280,5 @@ addEventListener("keydown", (event) => {
 requestAnimationFrame(tick);
 list()
   .then(followAddress)
-  .then(() => source.live && poll())
+  .then(() => (source.live ? poll() : undefined))
   .catch(complain);

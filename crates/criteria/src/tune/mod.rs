@@ -67,7 +67,8 @@ struct Runner {
 }
 
 impl Search<'_> {
-    /// Goes on from `progress` until a budget is used up. `save` is called whenever it has changed.
+    /// Goes on from `progress` until a budget is used up. `save` is called with each new winner,
+    /// at most once a second otherwise, and at the end.
     pub fn run(
         &self,
         progress: &mut Progress,
@@ -76,14 +77,19 @@ impl Search<'_> {
         let (started, earlier) = (Instant::now(), progress.seconds);
         self.wallet.adjust(progress.cost);
         let judge = Judge::new(self);
-        let mut save = |progress: &mut Progress| {
+        let mut saved = started;
+        let mut note = |progress: &mut Progress, matters: bool| {
             progress.seconds = earlier + started.elapsed().as_secs_f64();
             progress.cost = self.wallet.spent();
             progress.crashes += judge.crashes.swap(0, Relaxed);
-            save(progress)
+            if matters || saved.elapsed().as_secs() > 0 {
+                saved = Instant::now();
+                save(progress)?;
+            }
+            Ok(())
         };
-        let verdict = self.search(&judge, progress, &mut save);
-        save(progress).and(verdict)
+        let verdict = self.search(&judge, progress, &mut note);
+        note(progress, true).and(verdict)
     }
 
     fn agent(&self, text: &str) -> Result<Agent> {
@@ -94,7 +100,7 @@ impl Search<'_> {
         &self,
         judge: &Judge,
         progress: &mut Progress,
-        save: &mut dyn FnMut(&mut Progress) -> Result<()>,
+        note: &mut dyn FnMut(&mut Progress, bool) -> Result<()>,
     ) -> Result<Verdict> {
         let seeds = |stream: u64, count: usize| -> Vec<u64> {
             let stream = derive_seed(self.seed, stream);
@@ -106,11 +112,12 @@ impl Search<'_> {
 
         // The first criteria's test comes first, and shows what must be kept for the last one.
         if progress.before.is_empty() {
+            let (started, spent) = (Instant::now(), self.wallet.spent());
             let limit = (until(left(progress) / 4.0), self.wallet.cap() / 4.0);
             let trials = judge.test(&first, &held_out, Some(limit))?;
             progress.before = trials.iter().map(|trial| Some(trial.as_ref()?.total)).collect();
-            save(progress)?;
-            progress.reserve = [progress.seconds, progress.cost];
+            progress.reserve = [started.elapsed().as_secs_f64(), self.wallet.spent() - spent];
+            note(progress, true)?;
         }
         let [mut seconds, cost] = progress.reserve;
         let mut barren = 0;
@@ -127,8 +134,9 @@ impl Search<'_> {
             // Better criteria may play longer episodes.
             seconds = seconds.max(pace * progress.before.len() as f64);
             barren = if generation.candidates == 0 { barren + 1 } else { 0 };
+            let has_winner = generation.winner.is_some();
             progress.generations.push(generation);
-            save(progress)?;
+            note(progress, has_winner)?;
         }
 
         let (before, best) = (&progress.before, progress.best(self.start));
