@@ -1,6 +1,7 @@
 //! A view that owns what it shows, and can be stored or sent.
 
 use serde::{Deserialize, Serialize};
+use tinyvec::ArrayVec;
 
 use crate::action::ActionSet;
 use crate::event::{Deal, Event};
@@ -71,22 +72,27 @@ struct Stored {
     scores: [Points; 4],
     phase: u8,
     tiles_left: u8,
-    indicators: Vec<u8>,
-    moves: Vec<(u8, StoredMove)>,
+    indicators: Indexes,
+    moves: Vec<StoredMove>,
+    /// The tiles of each move that is a meld.
+    melds: Vec<ArrayVec<[u8; 4]>>,
     unpaid: Vec<u8>,
     winners: Vec<u8>,
     seat: u8,
-    hand: Vec<u8>,
+    hand: Indexes,
     drawn: Option<u8>,
     asked: bool,
 }
 
-#[derive(Serialize, Deserialize)]
-enum StoredMove {
-    Discard { tile: u8, tsumogiri: bool, riichi: bool },
-    Meld { kind: u8, from: u8, tiles: Vec<u8> },
-    Kita,
-}
+/// A byte of the seat and one of the kinds below, and then a discard's tile or a meld's source.
+type StoredMove = [u8; 2];
+const SEAT: u8 = 3;
+/// The first four kinds are discards, with these marks.
+const TSUMOGIRI: u8 = 4;
+const RIICHI: u8 = 8;
+const KITA: u8 = 16;
+/// Melds follow in the order of [`MELDS`].
+const MELD: u8 = 20;
 
 const PHASES: [Phase; 8] = {
     use Phase::*;
@@ -97,24 +103,26 @@ const MELDS: [MeldKind; 5] = {
     [Chi, Pon, OpenKan, ClosedKan, AddedKan]
 };
 
-fn indexes(tiles: impl IntoIterator<Item = Tile>) -> Vec<u8> {
+type Indexes = ArrayVec<[u8; 14]>;
+
+fn indexes(tiles: impl IntoIterator<Item = Tile>) -> Indexes {
     tiles.into_iter().map(|tile| tile.index() as u8).collect()
 }
 
-fn tiles(indexes: &[u8]) -> Option<Vec<Tile>> {
+fn tiles(indexes: &[u8]) -> Option<ArrayVec<[Tile; 14]>> {
     indexes.iter().map(|&index| Tile::from_index(index.into())).collect()
 }
 
 impl From<Snapshot> for Stored {
     fn from(Snapshot { seat, public, private, legal }: Snapshot) -> Stored {
         let mut melds = PerSeat(Seat::ALL.map(|seat| public.melds(seat).iter()));
+        let mut laid = Vec::new();
         let mut store = |made: Move| match made.kind() {
-            MoveKind::Discard => StoredMove::Discard {
-                tile: made.tile().index() as u8,
-                tsumogiri: made.is_tsumogiri(),
-                riichi: made.is_riichi(),
-            },
-            MoveKind::Kita => StoredMove::Kita,
+            MoveKind::Discard => (
+                TSUMOGIRI * u8::from(made.is_tsumogiri()) + RIICHI * u8::from(made.is_riichi()),
+                made.tile().index(),
+            ),
+            MoveKind::Kita => (KITA, 0),
             MoveKind::Meld(kind) => {
                 let extended = |meld: &&Meld| meld.kind() == kind && meld.tile() == made.tile();
                 let meld = match kind {
@@ -123,11 +131,15 @@ impl From<Snapshot> for Stored {
                 };
                 let meld = meld.expect("each move has its meld");
                 let size = if kind == MeldKind::Pon { 3 } else { meld.tiles().len() };
-                let tiles = indexes(meld.tiles()[..size].iter().copied());
-                StoredMove::Meld { kind: kind as u8, from: meld.from().index() as u8, tiles }
+                laid.push(meld.tiles()[..size].iter().map(|tile| tile.index() as u8).collect());
+                (MELD + 4 * kind as u8, meld.from().index())
             }
         };
         let (position, index) = (public.position(), |seat: Seat| seat.index() as u8);
+        let moves = public.moves().iter().map(|&made| {
+            let (kind, detail) = store(made);
+            [kind | index(made.seat()), detail as u8]
+        });
         Stored {
             rules: *public.rules(),
             round: [position.round.wind as u8, index(position.round.dealer)],
@@ -137,7 +149,8 @@ impl From<Snapshot> for Stored {
             phase: public.phase() as u8,
             tiles_left: public.tiles_left() as u8,
             indicators: indexes(public.indicators().iter().copied()),
-            moves: public.moves().iter().map(|&made| (index(made.seat()), store(made))).collect(),
+            moves: moves.collect(),
+            melds: laid,
             unpaid: public.unpaid().into_iter().map(index).collect(),
             winners: public.winners().into_iter().map(index).collect(),
             seat: index(seat),
@@ -214,27 +227,27 @@ impl Stored {
         let mut tracker = Tracker::new(self.rules);
         let deal = Deal { position, indicator, hands: PerSeat::default() };
         tracker.apply(&Event::StartRound(deal)).ok()?;
-        for (seat, made) in &self.moves {
-            let seat = Seat::new(usize::from(*seat))?;
-            let event = match *made {
-                StoredMove::Discard { tile, tsumogiri, .. } => {
-                    Event::Discard { seat, tile: Tile::from_index(tile.into())?, tsumogiri }
-                }
-                StoredMove::Meld { kind, from, tiles: ref set } => {
-                    let (kind, from) = (*MELDS.get(usize::from(kind))?, Seat::new(from.into())?);
-                    Event::Meld { seat, meld: Meld::new(kind, &tiles(set)?, from).ok()? }
-                }
-                StoredMove::Kita => Event::Kita { seat },
-            };
-            let calls =
-                matches!(*made, StoredMove::Meld { kind, .. } if kind <= MeldKind::OpenKan as u8);
+        let mut melds = self.melds.iter();
+        for &[head, detail] in &self.moves {
+            let (seat, kind) = (Seat::new((head & SEAT).into())?, head & !SEAT);
+            let calls = (MELD..=MELD + 4 * MeldKind::OpenKan as u8).contains(&kind);
             if !calls && tracker.public().phase() != Phase::CallDiscard {
-                tracker.apply(&Event::Draw { seat, tile: None }).ok()?;
+                tracker.apply_inline(&Event::Draw { seat, tile: None }).ok()?;
             }
-            if matches!(made, StoredMove::Discard { riichi: true, .. }) {
-                tracker.apply(&Event::Riichi { seat }).ok()?;
+            if kind < KITA {
+                if kind & RIICHI != 0 {
+                    tracker.apply(&Event::Riichi { seat }).ok()?;
+                }
+                let (tile, tsumogiri) = (Tile::from_index(detail.into())?, kind & TSUMOGIRI != 0);
+                tracker.apply_inline(&Event::Discard { seat, tile, tsumogiri }).ok()?;
+            } else if kind == KITA {
+                tracker.apply(&Event::Kita { seat }).ok()?;
+            } else {
+                let (kind, from) =
+                    (*MELDS.get(usize::from(kind - MELD) / 4)?, Seat::new(detail.into())?);
+                let meld = Meld::new(kind, &tiles(melds.next()?)?, from).ok()?;
+                tracker.apply(&Event::Meld { seat, meld }).ok()?;
             }
-            tracker.apply(&event).ok()?;
         }
         let paid = |seat: &Seat| !self.unpaid.contains(&(seat.index() as u8));
         for seat in tracker.public().unpaid().into_iter().filter(paid) {

@@ -124,6 +124,12 @@ impl Tracker {
 
     /// Checks the next event, and applies it.
     pub fn apply(&mut self, event: &Event) -> Result<(), BadEvent> {
+        self.apply_inline(event)
+    }
+
+    /// The same for a caller that knows the kind of event, so that the other kinds compile away.
+    #[inline(always)]
+    pub(crate) fn apply_inline(&mut self, event: &Event) -> Result<(), BadEvent> {
         self.unseen = self.check(event)?;
         let players = self.public.players();
         self.public.apply(event);
@@ -150,6 +156,7 @@ impl Tracker {
     }
 
     /// Checks an event, and returns the tiles that are still unseen after it.
+    #[inline(always)]
     fn check(&self, event: &Event) -> Result<Hand, BadEvent> {
         let (public, phase) = (&self.public, self.public.phase());
         let between_rounds = matches!(phase, Phase::Deal | Phase::Result | Phase::Over);
@@ -201,6 +208,7 @@ impl Tracker {
         Ok(unseen)
     }
 
+    #[inline(always)]
     fn check_draw(&self, seat: Seat, tile: Option<Tile>) -> Result<Hand, BadEvent> {
         let public = &self.public;
         let due =
@@ -214,6 +222,7 @@ impl Tracker {
         }
     }
 
+    #[inline(always)]
     fn draw_due(&self) -> Option<DrawReason> {
         self.public
             .offer()
@@ -222,7 +231,7 @@ impl Tracker {
     }
 
     /// Checks an action fully if the seat's hand is known, and otherwise as far as anyone can.
-    #[inline]
+    #[inline(always)]
     fn check_action(&self, seat: Seat, action: Action) -> Result<(), IllegalAction> {
         match self.player(seat) {
             Some(player) => View { player, legal: player.legal() }.check(action),
@@ -235,6 +244,7 @@ impl Tracker {
     }
 
     /// Checks a discard, meld, kita or riichi.
+    #[inline(always)]
     fn check_move(&self, seat: Seat, event: &Event) -> Result<Hand, BadEvent> {
         let Some(action) = event.action() else { return Ok(self.unseen) };
         self.check_action(seat, action)?;

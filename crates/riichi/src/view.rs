@@ -144,6 +144,7 @@ impl<'a> View<'a> {
 impl Event {
     /// The action that the event reports, or `None` if it is the referee's doing. The seat is the
     /// event's [`actor`](Self::actor), or for nine terminals the seat on turn.
+    #[inline]
     pub fn action(&self) -> Option<Action> {
         Some(match *self {
             Event::Discard { tsumogiri: true, .. } => Action::Tsumogiri,

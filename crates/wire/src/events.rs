@@ -22,7 +22,7 @@ pub struct Line {
     /// Its JSON.
     pub json: String,
     /// That text as a JSON string, as a payload holds it.
-    pub(crate) quoted: String,
+    pub(crate) quoted: Vec<u8>,
 }
 
 impl Line {
@@ -75,7 +75,17 @@ impl Dialect {
             Dialect::RiichiEnv => serde_json::to_string(&trimmed(event, whole)),
         };
         let json = json.expect("an event is valid JSON");
-        Line { quoted: serde_json::to_string(&json).expect("a string is valid JSON"), json }
+        // An event's text has no backslash or control character.
+        let mut quoted = Vec::with_capacity(2 * json.len());
+        quoted.push(b'"');
+        for byte in json.bytes() {
+            if byte == b'"' {
+                quoted.push(b'\\');
+            }
+            quoted.push(byte);
+        }
+        quoted.push(b'"');
+        Line { json, quoted }
     }
 }
 

@@ -21,6 +21,7 @@ pub struct BadId(pub i64);
 impl TileId {
     /// The number of ids.
     pub const COUNT: usize = 4 * Kind::COUNT;
+    pub(crate) const FIRST: TileId = TileId(0);
 
     #[inline]
     fn copy(kind: Kind, nth: usize) -> TileId {
@@ -37,6 +38,17 @@ impl TileId {
     fn nth_lowest(tile: Tile, nth: usize, red_fives: bool) -> TileId {
         let first_plain = usize::from(red_fives & KindSet::FIVES.contains(tile.kind()));
         TileId::copy(tile.kind(), if tile.is_red() { 0 } else { first_plain + nth })
+    }
+
+    #[inline]
+    fn nth_highest(tile: Tile, nth: usize) -> TileId {
+        TileId::copy(tile.kind(), if tile.is_red() { 0 } else { 7 - nth })
+    }
+
+    /// The highest id that is left once `shown` have taken theirs.
+    #[inline]
+    pub(crate) fn highest_after(shown: &Hand, tile: Tile) -> TileId {
+        TileId::nth_highest(tile, plain_count(shown, tile.kind()))
     }
 
     /// The id as a number.
@@ -86,37 +98,35 @@ impl From<TileId> for u8 {
 /// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Copies {
-    taken: Hand,
+    /// How many of each tile, by [`Tile::index`].
+    taken: [u8; Tile::COUNT],
     red_fives: bool,
 }
 
 impl Copies {
     /// A whole set, with or without red fives.
     pub fn new(red_fives: bool) -> Copies {
-        Copies { taken: Hand::EMPTY, red_fives }
-    }
-
-    /// What is left once `shown` have taken the highest ids.
-    pub(crate) fn after(shown: Hand) -> Copies {
-        Copies { taken: shown, red_fives: true }
+        Copies { taken: [0; Tile::COUNT], red_fives }
     }
 
     /// The lowest id left. A fourth plain five gets the red one's id.
     pub fn take(&mut self, tile: Tile) -> Result<TileId, TooManyCopies> {
-        let id = TileId::nth_lowest(tile, plain_count(&self.taken, tile.kind()), self.red_fives);
-        if self.taken.count(tile.kind()) == 4 || (tile.is_red() && self.taken.contains(tile)) {
+        let [plain, red] = [false, true].map(|red| Tile::new(tile.kind(), red));
+        let (plains, reds) =
+            (self.taken[plain.index()], self.taken[red.index()] * u8::from(red.is_red()));
+        if plains + reds == 4 || (tile.is_red() && reds > 0) {
             return Err(TooManyCopies(tile));
         }
-        self.taken = self.taken.with(tile);
-        Ok(id)
+        self.taken[tile.index()] += 1;
+        Ok(TileId::nth_lowest(tile, plains.into(), self.red_fives))
     }
 
     /// The highest id left, for a tile that is known to be left.
     #[inline]
     pub(crate) fn take_highest(&mut self, tile: Tile) -> TileId {
-        let nth = if tile.is_red() { 0 } else { 7 - plain_count(&self.taken, tile.kind()) };
-        self.taken = self.taken.with(tile);
-        TileId::copy(tile.kind(), nth)
+        let taken = &mut self.taken[tile.index()];
+        *taken += 1;
+        TileId::nth_highest(tile, usize::from(*taken) - 1)
     }
 }
 

@@ -64,7 +64,7 @@ pub struct Discard {
 
 /// Every tile that lies face up. A tile keeps its id to the end of the round, and has the same one
 /// for every seat.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Layout {
     /// The discards in order, called ones included.
     pub discards: Vec<Discard>,
@@ -77,10 +77,28 @@ pub struct Layout {
 }
 
 impl Layout {
+    /// A constant, since the defaults of nested lists are built one item at a time.
+    const EMPTY: Layout = {
+        let tiles = ArrayVec::from_array_empty([TileId::FIRST; 4]);
+        let meld = MeldIds {
+            meld_type: MeldType::Chi,
+            tiles,
+            opened: false,
+            from_who: 0,
+            called_tile: None,
+        };
+        Layout {
+            discards: Vec::new(),
+            melds: PerSeat([ArrayVec::from_array_empty([meld; 4]); 4]),
+            kita: PerSeat([tiles; 4]),
+            indicators: ArrayVec::from_array_empty([TileId::FIRST; 5]),
+        }
+    };
+
     /// Numbers the tiles in the order that they were shown.
     pub fn of(public: &Public) -> Layout {
         let mut copies = Copies::new(public.rules().red_fives);
-        let mut layout = Layout::default();
+        let mut layout = Layout::EMPTY;
         layout.discards.reserve(public.moves().len());
         let mut indicators = public.indicators().iter();
         layout.indicators.extend(indicators.next().map(|&tile| copies.take_highest(tile)));
@@ -141,6 +159,6 @@ impl TileId {
     #[inline]
     pub fn offered(public: &Public) -> Option<TileId> {
         let tile = public.offer()?.tile();
-        Some(Copies::after(public.seen().without(tile)).take_highest(tile))
+        Some(TileId::highest_after(&public.seen().without(tile), tile))
     }
 }

@@ -1,9 +1,11 @@
 //! RiichiEnv's observation payload: JSON in base64.
 
-use base64_simd::STANDARD as BASE64;
+use std::cell::Cell;
+
+use base64_simd::{AppendBase64Encode, STANDARD as BASE64};
 use memchr::memmem;
 use serde::Deserialize;
-use shiai_riichi::{Action, ActionSet, Event, Players, Snapshot, View};
+use shiai_riichi::{Action, ActionSet, Event, Players, Seat, Snapshot, View};
 use tinyvec::{ArrayVec, TinyVec};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -16,6 +18,11 @@ use crate::put::{Name, Put, fields, list};
 
 /// A list with an entry for each seat.
 type BySeat<T> = ArrayVec<[T; 4]>;
+
+#[inline(always)]
+fn by_seat<T: Default>(entries: [T; 4], seats: usize) -> BySeat<T> {
+    ArrayVec::from_array_len(entries, seats)
+}
 
 /// An observation as RiichiEnv 0.4.11 sends it. Lists by seat are in absolute seat order.
 ///
@@ -65,6 +72,11 @@ struct Extension {
     /// A [`Snapshot`] in postcard's format and base64.
     #[serde(default)]
     view: String,
+}
+
+thread_local! {
+    /// The buffer of the last payload's JSON, which is too large for the allocator's fast path.
+    static SPARE: Cell<Vec<u8>> = const { Cell::new(Vec::new()) };
 }
 
 const EVENTS: &[u8] = br#","events":"#;
@@ -120,29 +132,32 @@ impl Payload {
     pub fn plain(view: &View, events: Vec<String>) -> Payload {
         let (public, private) = (view.public(), view.private());
         let (layout, position) = (Layout::of(public), public.position());
-        let seats = || public.players().seats().into_iter();
-        let own = |seat| if seat == view.seat() { TileId::hand(view) } else { HandIds::new() };
-        let mut rivers: BySeat<TinyVec<_>> = seats().map(|_| TinyVec::new()).collect();
-        let [mut riichi_sutehais, mut last_tedashis] =
-            [seats().map(|_| None).collect::<BySeat<_>>(); 2];
+        let (mut hands, mut rivers) = (
+            [HandIds::new(); 4],
+            [const { TinyVec::Inline(ArrayVec::from_array_empty([TileId::FIRST; 28])) }; 4],
+        );
+        hands[view.seat().index()] = TileId::hand(view);
+        let [mut riichi_sutehais, mut last_tedashis] = [[None; 4]; 2];
         for discard in &layout.discards {
             let (seat, id) = (discard.made.seat().index(), discard.id);
             rivers[seat].push(id);
-            riichi_sutehais[seat] =
-                discard.made.is_riichi().then_some(id).or(riichi_sutehais[seat]);
             last_tedashis[seat] =
-                (!discard.made.is_tsumogiri()).then_some(id).or(last_tedashis[seat]);
+                [Some(id), last_tedashis[seat]][usize::from(discard.made.is_tsumogiri())];
+            if discard.made.is_riichi() {
+                riichi_sutehais[seat] = Some(id);
+            }
         }
+        let seats = public.players().count();
         let waits = private.waits().when(private.drawn().is_none());
         let discards = view.legal() & ActionSet::DISCARDS;
         Payload {
             player_id: view.seat().index() as u8,
-            hands: seats().map(own).collect(),
-            melds: seats().map(|seat| layout.melds[seat]).collect(),
-            discards: rivers,
+            hands: by_seat(hands, seats),
+            melds: by_seat(layout.melds.0, seats),
+            discards: by_seat(rivers, seats),
             dora_indicators: layout.indicators,
-            scores: seats().map(|seat| position.scores[seat].0).collect(),
-            riichi_declared: seats().map(|seat| public.riichi().contains(seat)).collect(),
+            scores: by_seat(position.scores.0.map(|score| score.0), seats),
+            riichi_declared: by_seat(Seat::ALL.map(|seat| public.riichi().contains(seat)), seats),
             legal_actions: choices(view),
             events,
             honba: position.honba,
@@ -152,9 +167,9 @@ impl Payload {
             kyoku_index: public.dealer().index() as u8,
             waits: waits.into_iter().map(|kind| kind.index() as u8).collect(),
             is_tenpai: !waits.is_empty(),
-            tsumogiri_flags: seats().map(|_| Vec::new()).collect(),
-            riichi_sutehais,
-            last_tedashis,
+            tsumogiri_flags: by_seat(Default::default(), seats),
+            riichi_sutehais: by_seat(riichi_sutehais, seats),
+            last_tedashis: by_seat(last_tedashis, seats),
             last_discard: layout.discards.last().map(|discard| discard.id),
             drawn_tile: TileId::drawn(view),
             forced_tedashi: public.rules().dealer_first_discard_is_tedashi
@@ -171,26 +186,29 @@ impl Payload {
         BASE64.encode_to_string(self.json(self.snapshot.as_deref(), |out| self.events.put(out)))
     }
 
-    /// Appends the text of [`of`](Self::of), for `events` from which nothing is hidden yet. Returns
+    /// Appends the text of [`of`](Self::of) to a `String` or bytes, for `events` from which nothing is hidden yet. Returns
     /// the legal actions.
     pub fn encode(
         view: &View,
         events: &[Event],
         dialect: Dialect,
-        out: &mut Vec<u8>,
+        out: &mut impl AppendBase64Encode,
     ) -> Vec<Choice> {
         let (payload, players) = (Payload::plain(view, Vec::new()), view.public().players());
         let json = payload.json(Some(&view.snapshot()), |out| {
             list(events, out, |event, out| {
-                out.extend_from_slice(dialect.line(event, players, view.seat()).quoted.as_bytes())
+                out.extend_from_slice(&dialect.line(event, players, view.seat()).quoted)
             })
         });
-        BASE64.encode_append(json, out);
+        BASE64.encode_append(&json, out);
+        SPARE.set(json);
         payload.legal_actions
     }
 
     fn json(&self, snapshot: Option<&Snapshot>, events: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
-        let mut json = Vec::with_capacity(4096);
+        let mut json = SPARE.take();
+        json.clear();
+        json.reserve(4096);
         let out = &mut json;
         fields!(out, {
             "player_id": self.player_id,
@@ -222,7 +240,7 @@ impl Payload {
         match snapshot {
             None => out.push(b'}'),
             Some(snapshot) => {
-                let mut room = [0; 2048];
+                let mut room = [0; 1024];
                 let stored =
                     postcard::to_slice(snapshot, &mut room).expect("a round has few moves");
                 out.extend_from_slice(EXTENSION);
@@ -234,18 +252,22 @@ impl Payload {
         json
     }
 
-    /// The view and the events of a payload that is exactly as shiai wrote it. Its other fields
-    /// follow from the view, so they are not read. Any other text needs [`from_base64`](Self::from_base64).
-    pub fn skim(text: &str) -> Option<(Snapshot, Vec<String>)> {
-        let json = BASE64
-            .decode_to_vec(Some(text).filter(|text| text.len() <= Payload::MAX_BYTES)?)
+    /// The view of a payload that is exactly as shiai wrote it, and the JSON of its `events`. The
+    /// other fields follow from the view, so they are not read. Any other text needs
+    /// [`from_base64`](Self::from_base64).
+    pub fn skim(text: &str) -> Option<(Snapshot, Vec<u8>)> {
+        let mut whole = SPARE.take();
+        whole.clear();
+        BASE64
+            .decode_append(Some(text).filter(|text| text.len() <= Payload::MAX_BYTES)?, &mut whole)
             .ok()?;
-        let (json, _) = json.split_last_chunk().filter(|(json, end)| **end == ending(json))?;
+        let (json, _) = whole.split_last_chunk().filter(|(json, end)| **end == ending(json))?;
         let (before, view) = json.split_at(memchr::memrchr(b'"', json)? + 1);
-        let events = memmem::find(before.strip_suffix(EXTENSION)?, EVENTS)? + EVENTS.len();
-        let mut reader =
-            serde_json::Deserializer::from_str(str::from_utf8(&before[events..]).ok()?);
-        Some((stored_view(view)?, Vec::deserialize(&mut reader).ok()?))
+        let events =
+            &before[memmem::find(before.strip_suffix(EXTENSION)?, EVENTS)? + EVENTS.len()..];
+        let read = (stored_view(view)?, events[..memmem::find(events, br#","honba":"#)?].to_vec());
+        SPARE.set(whole);
+        Some(read)
     }
 
     /// Reads a payload of shiai's or RiichiEnv's, for three or four players.
@@ -303,12 +325,12 @@ impl Put for Choice {
             "Discard", "Chi", "Pon", "Daiminkan", "Ron", "Riichi", "Tsumo", "Pass", "Ankan", "Kakan",
             "KyushuKyuhai", "Kita",
         ];
-        fields!(out, {
-            "action_type": Name(NAMES[self.action_type as usize]),
-            "tile": self.tile,
-            "consume_tiles": self.consume_tiles,
-            "actor": self.actor,
-        });
+        // Most are discards, and a text of known length is copied faster.
+        match self.action_type {
+            ActionType::Discard => fields!(out, { "action_type": Name("Discard") }),
+            other => fields!(out, { "action_type": Name(NAMES[other as usize]) }),
+        }
+        fields!(out, "tile": self.tile, "consume_tiles": self.consume_tiles, "actor": self.actor);
         out.push(b'}');
     }
 }

@@ -8,6 +8,15 @@ use crate::ids::TileId;
 /// A value that appends itself as compact JSON.
 pub trait Put {
     fn put(&self, out: &mut Vec<u8>);
+
+    /// Appends a list of such values.
+    #[inline]
+    fn put_all(all: &[Self], out: &mut Vec<u8>)
+    where
+        Self: Sized,
+    {
+        list(all, out, Self::put);
+    }
 }
 
 /// Appends `"key":value` for each field, after a comma. An object's first field follows its `{`.
@@ -41,27 +50,28 @@ impl Put for String {
     }
 }
 
+/// Each byte's digits and a comma, in four bytes, and how many digits there are. All four are
+/// copied and the rest cut off, since the number of digits is hard to predict.
+const DIGITS: [([u8; 4], u8); 256] = {
+    let (mut all, mut n) = ([([0; 4], 0); 256], 0);
+    while n < 256 {
+        let [a, b, c] = [48 + (n / 100) as u8, 48 + (n / 10 % 10) as u8, 48 + (n % 10) as u8];
+        all[n] = match n {
+            ..10 => ([c, b',', 0, 0], 1),
+            10..100 => ([b, c, b',', 0], 2),
+            _ => ([a, b, c, b','], 3),
+        };
+        n += 1;
+    }
+    all
+};
+
 impl Put for u8 {
     #[inline]
     fn put(&self, out: &mut Vec<u8>) {
-        // Three digits and then a cut, since their number is hard to predict.
-        const DIGITS: [[u8; 4]; 256] = {
-            let (mut all, mut n) = ([[0; 4]; 256], 0);
-            while n < 256 {
-                let [a, b, c] =
-                    [48 + (n / 100) as u8, 48 + (n / 10 % 10) as u8, 48 + (n % 10) as u8];
-                all[n] = match n {
-                    ..10 => [c, 0, 0, 1],
-                    10..100 => [b, c, 0, 2],
-                    _ => [a, b, c, 3],
-                };
-                n += 1;
-            }
-            all
-        };
-        let (digits, start) = (DIGITS[usize::from(*self)], out.len());
+        let ((digits, len), start) = (DIGITS[usize::from(*self)], out.len());
         out.extend_from_slice(&digits);
-        out.truncate(start + usize::from(digits[3]));
+        out.truncate(start + usize::from(len));
     }
 }
 
@@ -81,6 +91,23 @@ impl Put for TileId {
     #[inline]
     fn put(&self, out: &mut Vec<u8>) {
         u8::from(*self).put(out);
+    }
+
+    #[inline]
+    fn put_all(ids: &[TileId], out: &mut Vec<u8>) {
+        if ids.is_empty() {
+            return out.extend_from_slice(b"[]");
+        }
+        let mut end = out.len() + 1;
+        out.resize(end + 4 * ids.len(), b'[');
+        let room = &mut out[..];
+        for id in ids {
+            let (digits, len) = DIGITS[id.index()];
+            room[end..end + 4].copy_from_slice(&digits);
+            end += usize::from(len) + 1;
+        }
+        room[end - 1] = b']';
+        out.truncate(end);
     }
 }
 
@@ -123,20 +150,20 @@ pub fn list<T>(
 impl<T: Put> Put for Vec<T> {
     #[inline]
     fn put(&self, out: &mut Vec<u8>) {
-        list(self, out, T::put);
+        T::put_all(self, out);
     }
 }
 
 impl<A: Array<Item: Put>> Put for ArrayVec<A> {
     #[inline]
     fn put(&self, out: &mut Vec<u8>) {
-        list(self, out, Put::put);
+        Put::put_all(self, out);
     }
 }
 
 impl<A: Array<Item: Put>> Put for TinyVec<A> {
     #[inline]
     fn put(&self, out: &mut Vec<u8>) {
-        list(self, out, Put::put);
+        Put::put_all(self, out);
     }
 }

@@ -96,7 +96,10 @@ fn a_payload_carries_the_whole_view() {
         let read = Payload::from_base64(&payload.to_base64()).unwrap();
         assert_eq!(read, payload);
         assert_eq!(read.snapshot().unwrap().view(), *view);
-        assert_eq!(Payload::skim(&payload.to_base64()), Some((view.snapshot(), payload.events)));
+        assert_eq!(
+            Payload::skim(&payload.to_base64()),
+            Some((view.snapshot(), br#"["{}"]"#.into()))
+        );
     };
     positions(12, |table, events| {
         let seat = table.asked().first().unwrap_or_default();

@@ -17,6 +17,8 @@ pub enum News {
     Log(Journal<Event>, usize),
     /// The events of a payload.
     Text(Vec<String>),
+    /// The same as the JSON that shiai wrote, which few agents ever ask to have read.
+    Unread(Vec<u8>),
 }
 
 static SHARED: [PyOnceLock<Py<PyString>>; Line::COMMON] =
@@ -36,6 +38,7 @@ impl News {
                 log.to_vec(*from).iter().map(|event| text(event, players, seat)).collect()
             }
             News::Text(lines) => lines.clone(),
+            News::Unread(json) => serde_json::from_slice(json).unwrap_or_default(),
         }
     }
 
@@ -56,6 +59,7 @@ impl News {
         match self {
             News::Log(log, from) => PyList::new(py, log.to_vec(*from).iter().map(line)),
             News::Text(lines) => PyList::new(py, lines),
+            News::Unread(_) => PyList::new(py, self.lines(players, viewer)),
         }
     }
 }

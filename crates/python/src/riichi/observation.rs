@@ -212,9 +212,9 @@ impl Observation {
     /// The observation as RiichiEnv's base64 payload.
     fn serialize_to_base64(&self) -> String {
         if let (Some(known), News::Log(log, from)) = (&self.snapshot, &self.news) {
-            let mut text = Vec::new();
+            let mut text = String::new();
             Payload::encode(&known.view(), &log.to_vec(*from), Dialect::Shiai, &mut text);
-            return String::from_utf8(text).expect("base64 is ASCII");
+            return text;
         }
         let mut payload = match &self.snapshot {
             Some(known) => Payload::of(&known.view(), Vec::new()),
@@ -228,7 +228,7 @@ impl Observation {
     #[staticmethod]
     fn deserialize_from_base64(s: &str) -> PyResult<Observation> {
         if let Some((snapshot, events)) = Payload::skim(s) {
-            let (snapshot, news) = (Some(snapshot), News::Text(events));
+            let (snapshot, news) = (Some(snapshot), News::Unread(events));
             return Ok(Observation { snapshot, news, fields: OnceLock::new() });
         }
         let mut payload = Payload::from_base64(s).map_err(value_error)?;
