@@ -88,6 +88,14 @@ def test_the_bot_of_the_guide(arena):
     assert arena.api("/bots/9")["total_games"] == 1
 
 
+def test_the_call_in_the_manual(arena, monkeypatch):
+    monkeypatch.setenv("SHIAI_TOKEN", arena.token())
+    code = (ROOT / "docs/arena.md").read_text(encoding="utf-8").split("```python\n")[1]
+    names = {}
+    exec(code.split("```")[0].replace("ws://127.0.0.1:7480", arena.url), names)
+    assert arena.api("/bots/9/games")["games"][0]["rank"] == names["report"]["games"][0]["rank"]
+
+
 def test_ratings_equal_openskills_and_logs_hold_what_the_guide_says(arena):
     model = need("openskill.models").PlackettLuce(tau=0.3)
     tokens = [arena.token("--players", players) for players in "44433"]

@@ -16,6 +16,7 @@ use tokio::runtime::Runtime;
 use tokio::sync::Semaphore;
 use tokio::time::{sleep, timeout};
 use tracing::{info, warn};
+use tracing_appender::non_blocking::NonBlockingBuilder;
 use tracing_subscriber::filter::{LevelFilter, Targets};
 use tracing_subscriber::prelude::*;
 
@@ -58,12 +59,15 @@ pub fn runtime() -> io::Result<Runtime> {
     tokio::runtime::Builder::new_multi_thread().enable_all().build()
 }
 
-/// Sends the arena's log to standard error, one JSON object a line. Libraries are left out, since
-/// they may print what they were sent.
-pub fn log_to_stderr() {
+/// Sends the arena's log to standard error, one JSON object a line, until the result is dropped.
+/// No table waits for a reader of that. Libraries are left out, as they may print what they were sent.
+pub fn log_to_stderr() -> impl Drop {
+    let (writer, guard) =
+        NonBlockingBuilder::default().buffered_lines_limit(16_384).finish(io::stderr());
     let lines = tracing_subscriber::fmt::layer().json().flatten_event(true).with_target(false);
     let own = Targets::new().with_target("shiai_arena", LevelFilter::INFO);
-    let _ = tracing_subscriber::registry().with(lines.with_writer(io::stderr)).with(own).try_init();
+    let _ = tracing_subscriber::registry().with(lines.with_writer(writer)).with(own).try_init();
+    guard
 }
 
 async fn listen(address: &str) -> io::Result<TcpListener> {

@@ -20,7 +20,7 @@ use crate::config::Config;
 use crate::limits;
 
 /// How many requests that timed out are remembered, for replies that come late and have no id.
-const OWED: usize = 16;
+const OWED: usize = 64;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Answer {

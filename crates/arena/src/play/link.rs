@@ -9,6 +9,7 @@ use std::time::Duration;
 use futures_util::{SinkExt, StreamExt};
 use hyper::upgrade::Upgraded;
 use hyper_util::rt::TokioIo;
+use socket2::SockRef;
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio::net::TcpStream;
 use tokio::time::{Instant, sleep, timeout};
@@ -101,6 +102,8 @@ pub struct Link {
 impl Link {
     pub async fn new(upgraded: Upgraded) -> Option<Link> {
         let parts = upgraded.downcast::<TokioIo<TcpStream>>().ok()?;
+        // The system would else hold megabytes for a bot that does not read.
+        let _ = SockRef::from(parts.io.inner()).set_send_buffer_size(limits::SEND_QUEUE_BYTES / 4);
         let config = WebSocketConfig::default()
             .read_buffer_size(1024)
             .write_buffer_size(limits::SEND_QUEUE_BYTES / 4)

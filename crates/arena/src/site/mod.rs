@@ -28,6 +28,11 @@ use crate::store::StoreError;
 
 type Shared = State<Arc<Arena>>;
 
+const STYLE: &str = concat!(
+    include_str!("../../../../web/arena/site.css"),
+    include_str!("../../../../web/arena/pages.css")
+);
+
 /// Only the site's own files may run or be shown, and no other site may frame it.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; \
                       connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
@@ -80,10 +85,7 @@ pub fn routes(arena: Arc<Arena>, sockets: Router<Arc<Arena>>) -> Router {
     (sockets.merge(pages::routes()).merge(api::routes()).merge(guide::routes(&arena.origin)))
         .merge(account::routes())
         .merge(oauth::routes())
-        .route(
-            "/assets/site.css",
-            file("text/css; charset=utf-8", include_str!("../../../../web/arena/site.css")),
-        )
+        .route("/assets/site.css", file("text/css; charset=utf-8", STYLE))
         .route("/assets/site.js", file(script, include_str!("../../../../web/arena/site.js")))
         .route("/assets/viewer.js", file(script, shiai_viewer::page::SCRIPT))
         .fallback(async || Problem::missing("page"))

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use futures_util::{SinkExt, StreamExt};
 use tokio::net::TcpStream;
 use tokio::task::{LocalSet, spawn_local};
-use tokio::time::sleep;
+use tokio::time::{sleep, sleep_until};
 use tungstenite::Message;
 use tungstenite::client::IntoClientRequest;
 use tungstenite::protocol::WebSocketConfig;
@@ -21,11 +21,15 @@ pub struct Crowd {
     /// random point of its game, so that the tables are as spread out as in a long run.
     thinks: bool,
     measuring: Cell<bool>,
+    /// The decisions made in a hurry lately.
+    hurried: Cell<u64>,
     pub decisions: Cell<u64>,
     pub games: Cell<u64>,
     /// From sending a reply to receiving its ack, and to the table's next request.
     pub acks: RefCell<Vec<Duration>>,
     pub requests: RefCell<Vec<Duration>>,
+    /// How late the bots woke from thinking, which shows how busy the machine is.
+    pub wakings: RefCell<Vec<Duration>>,
     /// When each table last had a reply that no request has followed.
     replied: RefCell<HashMap<String, Instant>>,
 }
@@ -57,6 +61,9 @@ impl Crowd {
                 });
             }
             sleep(Duration::from_secs(seconds[0])).await;
+            while thinks && crowd.hurried.take() > 1000 {
+                sleep(Duration::from_secs(1)).await;
+            }
             let before = probe();
             crowd.measuring.set(true);
             sleep(Duration::from_secs(seconds[1])).await;
@@ -98,7 +105,11 @@ impl Crowd {
                 };
                 hurry -= 1;
                 if self.thinks && (hurry < 0 || self.measuring.get()) {
-                    sleep(Duration::from_millis(fastrand::u64(200..=1000))).await;
+                    let due = Instant::now() + Duration::from_millis(fastrand::u64(200..=1000));
+                    sleep_until(due.into()).await;
+                    self.note(&self.wakings, Some(due));
+                } else {
+                    self.hurried.set(self.hurried.get() + 1);
                 }
                 sent = Some(Instant::now());
                 self.replied.borrow_mut().insert(game.clone(), Instant::now());
@@ -109,7 +120,7 @@ impl Crowd {
                 self.decisions.set(self.decisions.get() + u64::from(self.measuring.get()));
             } else if text.contains("start_game") {
                 game = text.parse::<serde_json::Value>()?["game_uuid"].as_str().unwrap().into();
-                hurry = i32::from_str_radix(&game[..2], 16)?;
+                hurry = i32::from_str_radix(&game[..4], 16)? % 300;
             } else if text.contains("end_game") {
                 self.games.set(self.games.get() + u64::from(self.measuring.get()));
                 let _ = socket.close(None).await;

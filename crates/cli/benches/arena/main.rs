@@ -61,18 +61,21 @@ fn flat(home: Home) {
 
 fn crowd(home: Home) {
     let (bots, arena) = (home.bots(2000, Players::Four, None), home.serve(""));
-    let probe = || (arena.cpu_seconds(), arena.status()["connected_bots"].take());
-    let (crowd, [before, after]) = Crowd::run(&arena.address, &bots, true, [20, 15], probe);
+    let probe = || arena.cpu_seconds();
+    let (crowd, [before, after]) = Crowd::run(&arena.address, &bots, true, [5, 15], probe);
     println!(
-        "| 2,000 thinking bots | {} connected; {} decisions and {} games in 15 s, on {:.0}% of a core |",
-        after.1,
+        "| 2,000 thinking bots | {} decisions and {} games in 15 s, on {:.0}% of a core |",
         crowd.decisions.get(),
         crowd.games.get() / 4,
-        (after.0 - before.0) / 0.15
+        (after - before) / 0.15
     );
-    for (what, times) in [("its ack", &crowd.acks), ("the table's next request", &crowd.requests)] {
+    for (what, times) in [
+        ("from a reply to its ack", &crowd.acks),
+        ("from a reply to the table's next request", &crowd.requests),
+        ("the machine's noise: how late a bot's own timer is", &crowd.wakings),
+    ] {
         let [median, most] = [0.5, 0.99].map(|share| quantile(&mut times.borrow_mut(), share));
-        println!("| from a reply to {what} | median {median:.2} ms, p99 {most:.2} ms |");
+        println!("| {what} | median {median:.2} ms, p99 {most:.2} ms |");
     }
     println!(
         "| the process's peak memory, for each bot | {:.0} KB |",

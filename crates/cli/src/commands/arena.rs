@@ -109,7 +109,7 @@ async fn serve(
     report: impl Fn(String, Value) -> std::io::Result<()>,
 ) -> Result<()> {
     let stop = Interrupt::catch()?.flag();
-    shiai_arena::log_to_stderr();
+    let _logging = shiai_arena::log_to_stderr();
     let server = Server::bind(config).await?;
     let url = format!("http://{}/", server.address());
     report(format!("the arena is at {url} (Ctrl-C stops)"), json!({"url": url}))?;

@@ -138,9 +138,8 @@ fn the_first_release_of_each_format_still_opens(home: Home) {
             1
         );
     }
-    assert!(
-        home.log().contains("it has version 99") && home.data().join("spool/later.json").exists()
-    );
+    eventually("the later file is reported", || home.log().contains("it has version 99"));
+    assert!(home.data().join("spool/later.json").exists());
 
     home.sql().run("UPDATE _sqlx_migrations SET version = 99 WHERE version = 1");
     home.run("bots").fails(1, "its schema has version 99");

@@ -19,6 +19,8 @@ on_both! {
     validation_says_what_was_wrong,
     the_bank_drains_and_late_replies_are_stale,
     a_bot_past_a_limit_harms_only_itself,
+    a_bot_that_never_reads_is_dropped,
+    a_bot_that_skips_a_request_catches_up,
 }
 
 /// A request's legal actions and events, as riichienv-core reads them.
@@ -210,12 +212,11 @@ fn the_bank_drains_and_late_replies_are_stale(home: Home) {
 
     // Late replies, without an id and with one, leave the open request open.
     let third = bot.until("request_action");
-    for (reply, status, id) in [
-        (idle(&second), "stale", 2),
-        (with_id(idle(&first), &first), "stale", 1),
-        (idle(&third), "accepted", 3),
-    ] {
-        let ack = bot.reply(reply);
+    [idle(&second), with_id(idle(&first), &first), idle(&third)]
+        .into_iter()
+        .for_each(|reply| bot.send(reply));
+    for (status, id) in [("stale", 2), ("stale", 1), ("accepted", 3)] {
+        let ack = bot.until("action_ack");
         assert_eq!((&ack["status"], &ack["request_id"]), (&json!(status), &json!(id)));
     }
     assert_eq!(bot.play(|request| with_id(idle(request), request))["passed"], true);
@@ -263,4 +264,24 @@ fn a_bot_past_a_limit_harms_only_itself(home: Home) {
         metric(&arena, r#"acks_total{status="accepted"}"#),
         Some(calm.all("action_ack").count() as f64)
     );
+}
+
+fn a_bot_that_never_reads_is_dropped(home: Home) {
+    let arena = home.serve("--grace-ms 0 --bank-ms 0 --house-after 1000");
+    let entries = home.bots(4, Players::Four, None);
+    let _bots: Vec<Bot> =
+        entries.iter().map(|entry| arena.connect("ranked", &entry.token)).collect();
+    eventually("the game is over", || metric(&arena, r#"games_total{kind="ranked"}"#).is_some());
+    eventually("some were dropped", || {
+        metric(&arena, r#"disconnects_total{cause="unread"}"#).is_some()
+    });
+}
+
+fn a_bot_that_skips_a_request_catches_up(home: Home) {
+    let arena = home.serve("--grace-ms 500 --bank-ms 0");
+    let mut bot = arena.connect("validate", &home.bots(1, Players::Four, None)[0].token);
+    bot.until("request_action");
+    assert_eq!(bot.play(idle)["passed"], true);
+    let accepted = bot.all("action_ack").filter(|ack| ack["status"] == "accepted").count();
+    assert!(2 * accepted > bot.all("request_action").count());
 }
