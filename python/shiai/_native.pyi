@@ -15,6 +15,12 @@ _Event: TypeAlias = dict[str, Any] | str
 __version__: str
 
 def run_command(arguments: Sequence[str]) -> int: ...
+
+@final
+class Worker:
+    def __new__(cls, arguments: Sequence[str]) -> Self: ...
+    def answer(self, task: bytes) -> bytes: ...
+
 def run_bot(
     agent: tuple[str, object],
     url: str,

@@ -63,7 +63,7 @@ pub struct Config {
     /// Where people sign in, for GitHub Enterprise
     #[arg(long, value_name = "URL", default_value = "https://github.com", value_parser = web_url)]
     pub github_url: Url,
-    /// That GitHub's API [default: https://api.github.com, or else /api/v3 of --github-url]
+    /// That GitHub's API [default: api.github.com, or else /api/v3 of --github-url]
     #[arg(long, value_name = "URL", value_parser = web_url)]
     pub github_api_url: Option<Url>,
 }

@@ -2,13 +2,16 @@
 
 mod commands;
 mod criteria;
+mod extras;
 mod interrupt;
 mod options;
 mod output;
+mod ray;
 mod serve;
 
 pub use commands::matches::{faults as match_faults, html as match_html, text as match_text};
-pub use criteria::{Extras, provide_extras};
+pub use extras::{Extras, provide_extras};
+pub use ray::{Worker, worker};
 
 use std::ffi::OsString;
 use std::io;
@@ -20,18 +23,20 @@ use clap::Parser;
 #[command(name = "shiai", bin_name = "shiai", version, max_term_width = 100)]
 enum Command {
     Match(commands::matches::Args),
+    View(commands::view::Args),
+    Hand(commands::hand::Args),
     Verify(commands::verify::Args),
     Convert(commands::convert::Args),
     Dataset(commands::dataset::Args),
-    Hand(commands::hand::Args),
-    View(commands::view::Args),
+    Train(commands::train::Args),
+    Arena(commands::arena::Args),
+    Bot(commands::bot::Args),
     Envs(commands::envs::Args),
     Play(commands::play::Args),
     Criteria(commands::criteria::Args),
     Tune(commands::tune::Args),
     Export(commands::export::Args),
-    Arena(commands::arena::Args),
-    Bot(commands::bot::Args),
+    Completions(commands::completions::Args),
 }
 
 /// An error in how the command was called, rather than in its work.
@@ -39,7 +44,8 @@ enum Command {
 #[error("{0}")]
 struct Usage(String);
 
-fn usage(cause: impl std::fmt::Display) -> anyhow::Error {
+/// An error that makes the command exit with 2.
+pub fn usage(cause: impl std::fmt::Display) -> anyhow::Error {
     Usage(cause.to_string()).into()
 }
 
@@ -53,12 +59,13 @@ enum Verdict {
 
 /// Runs the command with these arguments, of which the first is its own name. Returns the exit
 /// status: 0 for success, 1 if the work failed, 2 for wrong usage and 130 after Ctrl-C.
-pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
-    let outcome = match Command::try_parse_from(arguments) {
-        Ok(Command::Match(args)) => commands::matches::run(args),
+pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
+    let line: Vec<OsString> = arguments.into_iter().map(Into::into).collect();
+    let outcome = match Command::try_parse_from(&line) {
+        Ok(Command::Match(args)) => commands::matches::run(args, &line),
         Ok(Command::Verify(args)) => commands::verify::run(args),
         Ok(Command::Convert(args)) => commands::convert::run(args),
-        Ok(Command::Dataset(args)) => commands::dataset::run(args),
+        Ok(Command::Dataset(args)) => commands::dataset::run(args, &line),
         Ok(Command::Hand(args)) => commands::hand::run(args),
         Ok(Command::View(args)) => commands::view::run(args),
         Ok(Command::Envs(args)) => commands::envs::run(args),
@@ -66,8 +73,10 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
         Ok(Command::Arena(args)) => commands::arena::run(args),
         Ok(Command::Bot(args)) => commands::bot::run(args),
         Ok(Command::Criteria(args)) => commands::criteria::run(args),
-        Ok(Command::Tune(args)) => commands::tune::run(args),
+        Ok(Command::Tune(args)) => commands::tune::run(args, &line),
         Ok(Command::Export(args)) => commands::export::run(args),
+        Ok(Command::Train(args)) => commands::train::run(args),
+        Ok(Command::Completions(args)) => commands::completions::run(args),
         Err(error) => {
             let _ = error.print();
             return error.exit_code() as u8;

@@ -51,7 +51,7 @@ pub struct LogRules {
     /// The rules of logs that do not state theirs: tenhou, mjsoul, or a TOML file [default: the
     /// preset that fits the log]
     #[arg(long, value_name = "RULE")]
-    rule: Option<String>,
+    pub rule: Option<String>,
 }
 
 impl LogRules {
@@ -96,7 +96,7 @@ pub struct AgentOptions {
     #[arg(long)]
     reuse_processes: bool,
     #[command(flatten)]
-    backend: BackendOptions,
+    pub backend: BackendOptions,
 }
 
 pub fn seconds(text: &str) -> Result<Duration> {
@@ -116,7 +116,8 @@ impl AgentOptions {
         self.load_with(name, Arc::default())
     }
 
-    fn load_with(&self, name: &str, stop: Arc<AtomicBool>) -> Result<Entrant> {
+    /// An agent that is not waited for once `stop` is raised.
+    pub fn load_with(&self, name: &str, stop: Arc<AtomicBool>) -> Result<Entrant> {
         let (timeout, reuse_processes) = (self.timeout, self.reuse_processes);
         let backend = self.backend.open(Timing::Paused).map_err(usage)?;
         let options = Options { timeout, reuse_processes, stop, backend };

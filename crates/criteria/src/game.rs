@@ -140,7 +140,7 @@ impl fmt::Display for Value {
 }
 
 /// What the agent knows when it decides.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct State {
     /// A value for each of the schema's fields, in order.
     pub values: Vec<Value>,

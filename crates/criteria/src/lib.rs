@@ -48,7 +48,7 @@ pub use wallet::Wallet;
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why a call failed.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, serde::Serialize, serde::Deserialize)]
 pub enum Error {
     /// Criteria, options or an installation that cannot work.
     #[error("{0}")]
@@ -68,7 +68,7 @@ pub enum Error {
     /// Another call would cost more than the cap allows.
     #[error("{0}")]
     Spent(String),
-    /// A record, a video or a page could not be written.
+    /// A record, a video or a page could not be written, or a cluster gave no results.
     #[error("{0}")]
     Output(String),
     /// It was asked to stop.

@@ -42,7 +42,7 @@ pub use claim::Claim;
 pub use decision::{Candidate, Decision, Opinion};
 pub use error::{LogError, MAX_BYTES, Place};
 #[cfg(not(target_family = "wasm"))]
-pub use files::{Compression, Source, WholeFile, find_logs, read, read_text, write_whole};
+pub use files::{Compression, Parcel, Source, WholeFile, find_logs, read, read_text, write_whole};
 pub use record::{Entry, Extent, Header, Record};
 pub use replay::{Game, replay, verify};
 pub use secret::WallSecret;

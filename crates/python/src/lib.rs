@@ -2,12 +2,14 @@
 //! gives each name its public place, and `_native.pyi` its types.
 
 mod args;
+mod call;
 mod doom;
 mod errors;
 mod gym;
 mod json;
 mod nli;
 mod pickle;
+mod ray;
 mod riichi;
 
 use std::ffi::OsString;
@@ -25,7 +27,13 @@ fn run_command(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add_function(wrap_pyfunction!(run_command, module)?)?;
-    shiai::provide_extras(shiai::Extras { doom: doom::open, nli: nli::load });
+    module.add_class::<ray::Worker>()?;
+    shiai::provide_extras(shiai::Extras {
+        doom: doom::open,
+        nli: nli::load,
+        train: call::train,
+        ray: ray::connect,
+    });
     doom::register(module)?;
     errors::register(module)?;
     gym::register(module)?;

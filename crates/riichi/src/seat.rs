@@ -205,7 +205,9 @@ impl fmt::Debug for SeatSet {
 }
 
 /// One value for each [`Seat`]. With three players the fourth keeps its default.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize,
+)]
 pub struct PerSeat<T>(pub [T; 4]);
 
 impl<T> PerSeat<T> {

@@ -7,7 +7,7 @@ use crate::rules::{Length, Rules};
 use crate::seat::{PerSeat, Players, Seat};
 
 /// The result of a game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Standings {
     /// The final scores. Sticks left on the table have gone to first place.
     pub scores: PerSeat<Points>,

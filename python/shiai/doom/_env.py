@@ -47,6 +47,10 @@ class DoomEnv(gymnasium.Env[Observation, Any]):
         "render_fps": 35 / 8,
         "summary": "Find the exit of a DOOM level, and shoot what is in the way.",
         "reward": "1 a kill, 10 for the exit and -5 for death",
+        "figures": (
+            *("exited", "died", "kills", "monsters", "seconds", "health", "damage"),
+            *("unseen_damage", "stuck", "map", "knows_map"),
+        ),
     }
 
     def __init__(

@@ -9,7 +9,7 @@ use shiai_logs::{Header, mjai, parse, read_text, verify, write_whole};
 use shiai_riichi::{Event, Rules};
 
 use super::lockstep::Game;
-use super::outcome::Notes;
+use super::outcome::{Notes, Outcome};
 use super::{Fixture, MatchError};
 use crate::entrant::Entrant;
 
@@ -26,40 +26,15 @@ struct Footer<N> {
     notes: N,
 }
 
-pub(super) struct Folder {
-    path: PathBuf,
+/// What a match's logs say of its rules and agents.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Labels {
     rules: Rules,
-    seed: u64,
     names: Vec<String>,
     versions: Vec<String>,
 }
 
-fn failure(path: &Path, cause: impl Display) -> MatchError {
-    MatchError::Log { path: path.into(), cause: cause.to_string() }
-}
-
-impl Folder {
-    pub fn open(
-        path: &Path,
-        rules: Rules,
-        seed: u64,
-        agents: &[Entrant],
-    ) -> Result<Folder, MatchError> {
-        fs::create_dir_all(path).map_err(|cause| failure(path, cause))?;
-        let names = agents.iter().map(|agent| agent.name().into()).collect();
-        let versions = agents.iter().map(Entrant::version).collect();
-        Ok(Folder { path: path.into(), rules, seed, names, versions })
-    }
-
-    fn path(&self, fixture: &Fixture) -> PathBuf {
-        self.path.join(format!(
-            "{}_{:06}_{}.jsonl",
-            self.seed,
-            fixture.block,
-            fixture.first.index()
-        ))
-    }
-
+impl Labels {
     fn by_seat(&self, by_agent: &[String], fixture: &Fixture) -> Vec<String> {
         let seating = fixture.seating.of(self.rules.players());
         seating.iter().map(|&agent| by_agent[agent].clone()).collect()
@@ -79,8 +54,52 @@ impl Folder {
         text.truncate(text.len() - "}\n".len());
         text + &format!(",\"match\":{}}}\n", serde_json::json!(footer))
     }
+}
 
-    pub fn write(&self, fixture: &Fixture, text: &str) -> Result<(), MatchError> {
+pub(super) struct Folder {
+    path: PathBuf,
+    seed: u64,
+    labels: Labels,
+}
+
+fn failure(path: &Path, cause: impl Display) -> MatchError {
+    MatchError::Log { path: path.into(), cause: cause.to_string() }
+}
+
+impl Folder {
+    pub fn open(
+        path: &Path,
+        rules: Rules,
+        seed: u64,
+        agents: &[Entrant],
+    ) -> Result<Folder, MatchError> {
+        fs::create_dir_all(path).map_err(|cause| failure(path, cause))?;
+        let names = agents.iter().map(|agent| agent.name().into()).collect();
+        let versions = agents.iter().map(Entrant::version).collect();
+        Ok(Folder { path: path.into(), seed, labels: Labels { rules, names, versions } })
+    }
+
+    pub fn labels(&self) -> &Labels {
+        &self.labels
+    }
+
+    fn path(&self, fixture: &Fixture) -> PathBuf {
+        self.path.join(format!(
+            "{}_{:06}_{}.jsonl",
+            self.seed,
+            fixture.block,
+            fixture.first.index()
+        ))
+    }
+
+    /// Whether a file stands in the place of this game's log.
+    pub fn has(&self, fixture: &Fixture) -> bool {
+        self.path(fixture).exists()
+    }
+
+    /// Writes the game's log, if that is still to be done.
+    pub fn save(&self, (fixture, outcome): &mut (Fixture, Outcome)) -> Result<(), MatchError> {
+        let Some(text) = outcome.unsaved.take() else { return Ok(()) };
         let path = self.path(fixture);
         write_whole(&path, text.as_bytes()).map_err(|cause| failure(&path, cause))
     }
@@ -101,7 +120,7 @@ impl Folder {
         let text = read_text(&path).map_err(damaged)?;
         let records = parse(&text).map_err(damaged)?;
         let record = match &records[..] {
-            [record] if record.header == self.header(fixture) => record,
+            [record] if record.header == self.labels.header(fixture) => record,
             _ => return Err(other("it holds a game of other agents or rules")),
         };
         let events = verify(record).map_err(damaged)?;
@@ -110,7 +129,7 @@ impl Folder {
             Ok(Footer { version: VERSION, agents, notes })
                 if matches!(events.last(), Some(Event::EndGame(Some(_)))) =>
             {
-                match agents == self.by_seat(&self.versions, fixture) {
+                match agents == self.labels.by_seat(&self.labels.versions, fixture) {
                     true => Ok(Some((events, notes))),
                     false => Err(other("an agent's file has changed since it was played")),
                 }

@@ -4,6 +4,8 @@ mod lockstep;
 mod logs;
 mod luck;
 mod outcome;
+mod play;
+mod remote;
 mod report;
 mod tally;
 
@@ -16,15 +18,13 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use shiai_eval::{derive_seed, run_in_order};
-use shiai_riichi::{Event, PerSeat, Rules, Seat, Sink, Standings, Table};
+use shiai_eval::{Cluster, ClusterError, derive_seed, run_in_order};
+use shiai_riichi::{PerSeat, Rules, Seat};
 
-use crate::agent::play;
 use crate::bots::BotKind;
 use crate::entrant::{BadAgent, Entrant};
-use lockstep::Game;
 use logs::Folder;
-use outcome::{Counts, Notes, Outcome};
+use outcome::Outcome;
 use tally::Tally;
 
 /// Games between agents, in blocks. A block is one seed, played once for each rotation of the
@@ -38,6 +38,7 @@ pub struct Match {
     seed: u64,
     logs: Option<PathBuf>,
     threads: Option<usize>,
+    cluster: Option<Arc<Cluster>>,
     margin: f64,
     until_decided: bool,
     stop: Arc<AtomicBool>,
@@ -84,6 +85,9 @@ pub enum MatchError {
         /// What is wrong.
         cause: String,
     },
+    /// The cluster failed.
+    #[error(transparent)]
+    Cluster(#[from] ClusterError),
 }
 
 /// Which game of a match it is, and who sits where.
@@ -106,6 +110,15 @@ impl Fixture {
 
 /// The games of some blocks in order. If the match was stopped, the last ones are missing.
 type Played = Vec<(Fixture, Outcome)>;
+
+/// Why a match ended before its last block.
+#[derive(PartialEq)]
+enum End {
+    Decided,
+    Interrupted,
+}
+
+type Flow = ControlFlow<Result<End, MatchError>>;
 
 impl Match {
     /// The most games in one match.
@@ -136,6 +149,7 @@ impl Match {
             seed,
             logs: None,
             threads: None,
+            cluster: None,
             margin: Self::MARGIN,
             until_decided: false,
             stop: Arc::default(),
@@ -153,6 +167,13 @@ impl Match {
     #[must_use]
     pub fn with_threads(self, threads: usize) -> Match {
         Match { threads: Some(threads), ..self }
+    }
+
+    /// Has a cluster play the games. Each of its workers calls [`answer`](Self::answer) on the same
+    /// match, and the report is the one that threads would give.
+    #[must_use]
+    pub fn with_cluster(self, cluster: Cluster) -> Match {
+        Match { cluster: Some(Arc::new(cluster)), ..self }
     }
 
     /// Stops soon after this flag is raised, and reports the blocks that are complete.
@@ -190,58 +211,82 @@ impl Match {
         self.rules.players().count()
     }
 
+    /// Finds out what would keep an agent from playing any game.
+    pub fn check(&self) -> Result<(), BadAgent> {
+        self.agents.iter().try_for_each(|agent| agent.check(&self.rules))
+    }
+
     /// Plays the match. `progress` is told how many more games have been counted.
     pub fn run(&self, mut progress: impl FnMut(u64)) -> Result<Report, MatchError> {
-        self.agents.iter().try_for_each(|agent| agent.check(&self.rules))?;
+        self.check()?;
         let open = |path: &PathBuf| Folder::open(path, self.rules, self.seed, &self.agents);
         let folder = self.logs.as_ref().map(open).transpose()?;
-        let simple = self.simple_bots().filter(|_| folder.is_none());
-
-        let (Range { start, end }, seats) = (self.blocks.clone(), self.seats());
-        let batch = match simple {
-            // Large enough that threads seldom meet, and small enough that they finish together.
-            Some(_) if !self.until_decided => ((end - start) / 256).clamp(1, 64),
-            _ => self.games_at_once().div_ceil(seats) as u64,
-        };
-        let batches = (start..end).step_by(batch as usize).map(|from| from..end.min(from + batch));
-        let work = |blocks: Range<u64>, unwanted: &AtomicBool| {
-            let stopped = || self.stop.load(Relaxed) || unwanted.load(Relaxed);
-            let fixtures: Vec<_> = blocks.flat_map(|block| self.fixtures(block)).collect();
-            let played = match &simple {
-                Some(bots) => self.play_simple(bots, &fixtures, &stopped),
-                None => self.play_any(&fixtures, folder.as_ref(), &stopped)?,
-            };
-            Ok((played.len() == fixtures.len(), played))
-        };
+        let (folder, seats) = (folder.as_ref(), self.seats());
 
         let mut tally = Tally::new(self);
-        // Breaks with whether the match was interrupted.
-        let take = |played: Result<(bool, Played), MatchError>| {
-            let (is_whole, played) = or_break(played)?;
-            for block in played.chunks_exact(seats) {
-                for (fixture, outcome) in block {
-                    if let (Some(folder), Some(text)) = (&folder, &outcome.unsaved) {
-                        or_break(folder.write(fixture, text))?;
-                    }
+        let take = |played: Result<Played, MatchError>| {
+            let mut played = or_break(played)?;
+            for block in played.chunks_exact_mut(seats) {
+                if let Some(folder) = folder {
+                    or_break(block.iter_mut().try_for_each(|game| folder.save(game)))?;
                 }
                 tally.add_block(block);
                 if self.until_decided && tally.is_decided() {
-                    return Break(Ok(false));
+                    return Break(Ok(End::Decided));
                 }
             }
             progress(played.len() as u64);
-            if is_whole { Continue(()) } else { Break(Ok(true)) }
+            Continue(())
         };
-        let threads = self.threads.unwrap_or_else(rayon::current_num_threads);
-        let interrupted = run_in_order(batches, threads, work, take).break_value();
-        Ok(tally.report(interrupted.unwrap_or(Ok(false))?))
+        let flow = match &self.cluster {
+            None => self.run_here(folder, take),
+            Some(cluster) => match self.spread(cluster, self.batches(), folder, take) {
+                Err(ClusterError::Stopped) => Break(Ok(End::Interrupted)),
+                flow => flow?,
+            },
+        };
+        Ok(tally.report(flow.break_value().transpose()? == Some(End::Interrupted)))
     }
 
-    fn fixtures(&self, block: u64) -> impl Iterator<Item = Fixture> {
-        let (players, seed) = (self.rules.players(), derive_seed(self.seed, block));
-        players.seats().into_iter().map(move |first| {
-            let agent = |seat| players.turns_between(first, seat).min(self.agents.len() - 1);
-            Fixture { block, seed, first, seating: PerSeat::from_fn(players, agent) }
+    fn run_here(
+        &self,
+        folder: Option<&Folder>,
+        mut take: impl FnMut(Result<Played, MatchError>) -> Flow,
+    ) -> Flow {
+        let work = |blocks: Range<u64>, unwanted: &AtomicBool| {
+            let stopped = || self.stop.load(Relaxed) || unwanted.load(Relaxed);
+            let fixtures: Vec<_> = self.fixtures(blocks).collect();
+            (fixtures.len(), self.play_or_resume(&fixtures, folder, &stopped))
+        };
+        let threads = self.threads.unwrap_or_else(rayon::current_num_threads);
+        run_in_order(self.batches(), threads, work, |(wanted, played)| {
+            let is_cut = played.as_ref().is_ok_and(|played| played.len() < wanted);
+            take(played)?;
+            if is_cut { Break(Ok(End::Interrupted)) } else { Continue(()) }
+        })
+    }
+
+    /// The blocks, cut into what a thread plays at a time.
+    fn batches(&self) -> impl Iterator<Item = Range<u64>> + use<> {
+        let Range { start, end } = self.blocks;
+        let batch = match self.simple_bots() {
+            // Large enough that threads seldom meet, and small enough that they finish together.
+            Some(_) if !self.until_decided && self.logs.is_none() => {
+                ((end - start) / 256).clamp(1, 64)
+            }
+            _ => self.games_at_once().div_ceil(self.seats()) as u64,
+        };
+        (start..end).step_by(batch as usize).map(move |from| from..end.min(from + batch))
+    }
+
+    fn fixtures(&self, blocks: Range<u64>) -> impl Iterator<Item = Fixture> {
+        let players = self.rules.players();
+        blocks.flat_map(move |block| {
+            let seed = derive_seed(self.seed, block);
+            players.seats().into_iter().map(move |first| {
+                let agent = |seat| players.turns_between(first, seat).min(self.agents.len() - 1);
+                Fixture { block, seed, first, seating: PerSeat::from_fn(players, agent) }
+            })
         })
     }
 
@@ -255,81 +300,6 @@ impl Match {
     fn games_at_once(&self) -> usize {
         let wishes = self.agents.iter().filter_map(|agent| agent.driver()?.games_at_once());
         wishes.min().unwrap_or(1).max(1)
-    }
-
-    fn play_simple(
-        &self,
-        bots: &[BotKind],
-        fixtures: &[Fixture],
-        stopped: &impl Fn() -> bool,
-    ) -> Played {
-        let play = |fixture: &Fixture| {
-            let mut counts = Counts::default();
-            let (table, decisions) = self.play_game(bots, fixture, &mut counts);
-            let (standings, notes) = (table.standings(), Notes { decisions, ..Notes::default() });
-            let luck = PerSeat::default();
-            (*fixture, Outcome { standings, counts, luck, notes, resumed: false, unsaved: None })
-        };
-        fixtures.iter().take_while(|_| !stopped()).map(play).collect()
-    }
-
-    fn play_game(&self, bots: &[BotKind], fixture: &Fixture, sink: &mut impl Sink) -> (Table, u64) {
-        let bot = |seat: Seat| bots[fixture.seating[seat]].bot(fixture.agent_seed(seat));
-        let mut table = Table::new(self.rules, fixture.seed, sink);
-        let decisions = play(&mut table, &mut Seat::ALL.map(bot), sink)
-            .expect("built-in bots keep to the rules");
-        (table, decisions)
-    }
-
-    fn play_any(
-        &self,
-        fixtures: &[Fixture],
-        folder: Option<&Folder>,
-        stopped: &impl Fn() -> bool,
-    ) -> Result<Played, MatchError> {
-        let mut played = Played::new();
-        for fixtures in fixtures.chunks(self.games_at_once()).take_while(|_| !stopped()) {
-            let (mut outcomes, mut games) = (Played::new(), Vec::new());
-            for fixture in fixtures {
-                match folder.map(|folder| folder.read(fixture)).transpose()?.flatten() {
-                    Some((events, notes)) => {
-                        let outcome = Outcome { resumed: true, ..self.outcome(&events, notes) };
-                        outcomes.push((*fixture, outcome));
-                    }
-                    None => games.push(Game::new(*fixture, self)),
-                }
-            }
-            if !lockstep::play(&mut games, self, stopped) {
-                break;
-            }
-            for game in games {
-                let mut unsaved = folder.map(|folder| folder.text(&game));
-                // A sequential test may stop before this game, and then it must leave no log.
-                if let Some((folder, text)) = folder.zip(unsaved.take_if(|_| !self.until_decided)) {
-                    folder.write(&game.fixture, &text)?;
-                }
-                let outcome = Outcome { unsaved, ..self.outcome(&game.events, game.notes) };
-                outcomes.push((game.fixture, outcome));
-            }
-            outcomes.sort_by_key(|(fixture, _)| (fixture.block, fixture.first));
-            played.append(&mut outcomes);
-        }
-        Ok(played)
-    }
-
-    /// The outcome of a game with these events.
-    fn outcome(&self, events: &[Event], notes: Notes) -> Outcome {
-        let mut counts = Counts::default();
-        events.iter().for_each(|event| counts.push(event));
-        let standings: Standings = match events.last() {
-            Some(Event::EndGame(Some(standings))) => *standings,
-            _ => unreachable!("a game is only counted once it is over"),
-        };
-        let luck = match self.simple_bots() {
-            None => luck::measure(self.rules, events),
-            Some(_) => PerSeat::default(),
-        };
-        Outcome { standings, counts, luck, notes, resumed: false, unsaved: None }
     }
 }
 

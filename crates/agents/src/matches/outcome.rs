@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use shiai_riichi::{Event, PerSeat, SeatSet, Sink, Standings};
 
 /// A game that has been played.
+#[derive(Serialize, Deserialize)]
 pub(super) struct Outcome {
     pub standings: Standings,
     pub counts: Counts,
@@ -12,7 +13,7 @@ pub(super) struct Outcome {
     pub notes: Notes,
     /// Whether it was read from its log.
     pub resumed: bool,
-    /// Its log, if that waits until the game is known to count.
+    /// Its log, until that is written.
     pub unsaved: Option<String>,
 }
 
@@ -52,7 +53,7 @@ pub struct FaultReport {
 }
 
 /// In how many of a game's rounds each seat did what.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Counts {
     pub rounds: u32,
     pub wins: PerSeat<u32>,
@@ -60,7 +61,9 @@ pub(super) struct Counts {
     pub riichi: PerSeat<u32>,
     pub calls: PerSeat<u32>,
     /// A double ron is one deal-in.
+    #[serde(skip)]
     round_is_won: bool,
+    #[serde(skip)]
     callers: SeatSet,
 }
 

@@ -1,5 +1,6 @@
 //! `shiai dataset`.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -9,6 +10,7 @@ use shiai_logs::LogError;
 
 use crate::options::{LogRules, Threads};
 use crate::output::{count, harmless, print, progress};
+use crate::ray::{RayOptions, Worker};
 use crate::{Verdict, usage};
 
 /// Write training samples from logs, as Parquet or Arrow shards
@@ -51,23 +53,40 @@ pub struct Args {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    ray: RayOptions,
 }
 
-pub fn run(args: Args) -> Result<Verdict> {
-    let sampler = Sampler {
-        encoder: args.features,
-        skip_forced: args.skip_forced,
-        splits: Splits::new(args.validation, args.test, args.seed).map_err(usage)?,
-        rules: args.rules.in_each_mode()?,
-    };
-    let export = Export::new(&args.paths, &args.output, sampler, args.format);
+impl Args {
+    fn export(&self, paths: &[PathBuf]) -> Result<Export> {
+        let sampler = Sampler {
+            encoder: self.features,
+            skip_forced: self.skip_forced,
+            splits: Splits::new(self.validation, self.test, self.seed).map_err(usage)?,
+            rules: self.rules.in_each_mode()?,
+        };
+        Ok(Export::new(paths, &self.output, sampler, self.format))
+    }
+
+    pub fn worker(self) -> Result<Worker> {
+        let export = self.export(&[])?;
+        Ok(Box::new(move |task| export.answer(task)))
+    }
+}
+
+pub fn run(args: Args, line: &[OsString]) -> Result<Verdict> {
+    let export = args.export(&args.paths)?;
     // A mistyped path must not cost the shards that are there.
     let overwrite =
         args.overwrite && export.files() > 0 && args.paths.iter().all(|path| path.exists());
+    let cluster = args.ray.connect(line, args.rules.rule.as_slice(), args.threads.count())?;
     let bar = progress(export.files() as u64, "files");
-    let mut report =
-        args.threads.install(|| export.run(overwrite, |files| bar.inc(files as u64)))??;
-    drop(bar);
+    let advance = |files| bar.inc(files as u64);
+    let mut report = match &cluster {
+        Some(cluster) => export.run_on(cluster, overwrite, advance)?,
+        None => args.threads.install(|| export.run(overwrite, advance))??,
+    };
+    drop((bar, cluster));
 
     let (games, samples) = (report.games.iter().sum::<u64>(), report.samples.iter().sum::<u64>());
     if games == 0 && report.failed.is_empty() {

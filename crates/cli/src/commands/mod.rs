@@ -2,6 +2,7 @@
 
 pub mod arena;
 pub mod bot;
+pub mod completions;
 pub mod convert;
 pub mod criteria;
 pub mod dataset;
@@ -10,6 +11,7 @@ pub mod export;
 pub mod hand;
 pub mod matches;
 pub mod play;
+pub mod train;
 pub mod tune;
 pub mod verify;
 pub mod view;

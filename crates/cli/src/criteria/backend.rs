@@ -63,6 +63,13 @@ impl BackendOptions {
         self.backend != Kind::Rules
     }
 
+    /// Refuses a back end whose limits the workers of a cluster would each have to themselves.
+    pub fn check_spread(&self) -> anyhow::Result<()> {
+        let cause = "--ray cannot hold jev to --max-cost and --max-rate; raise --threads instead";
+        ensure!(self.backend != Kind::Jev, crate::usage(cause));
+        Ok(())
+    }
+
     /// The one wallet of all agents and models.
     pub fn wallet(&self) -> Wallet {
         self.wallet.get_or_init(|| Wallet::new(self.max_cost)).clone()

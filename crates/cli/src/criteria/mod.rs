@@ -4,37 +4,16 @@ mod backend;
 mod games;
 pub mod shelf;
 
-use std::sync::{Arc, OnceLock};
-
-use shiai_criteria::{Error, Game, Model, Result};
+use shiai_criteria::{Error, Result};
 
 pub use backend::{BackendOptions, TimingOptions, dollars};
 pub use games::Venue;
 
+use crate::extras::Extras;
 use crate::usage;
 
-/// What criteria need Python for.
-#[derive(Clone, Copy)]
-pub struct Extras {
-    /// Starts DOOM with these options.
-    pub doom: OpenDoom,
-    /// Loads the entailment model of this name, or else the default one.
-    pub nli: fn(Option<&str>) -> Result<Arc<dyn Model>>,
-}
-
-type OpenDoom = fn(&[(String, String)]) -> Result<Box<dyn Game + Send>>;
-
-static EXTRAS: OnceLock<Extras> = OnceLock::new();
-
-/// Makes DOOM and the `nli` back end available. The Python package calls it when it is imported.
-pub fn provide_extras(extras: Extras) {
-    EXTRAS.get_or_init(|| extras);
-}
-
 fn extras(what: &str, extra: &str) -> Result<Extras> {
-    let advice =
-        format!("{what} needs the Python package's shiai command: pip install 'shiai[{extra}]'");
-    EXTRAS.get().copied().ok_or(Error::Setup(advice))
+    crate::extras::extras(what, extra).map_err(Error::Setup)
 }
 
 /// What could not be set up is wrong usage; anything else is a failure of the work.

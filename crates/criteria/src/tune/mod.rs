@@ -8,12 +8,13 @@ mod advice;
 mod chart;
 mod mutate;
 mod progress;
+mod remote;
 mod trial;
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use shiai_eval::{Mean, derive_seed};
+use shiai_eval::{Cluster, Mean, derive_seed};
 
 pub use advice::Adviser;
 pub use chart::chart;
@@ -49,6 +50,8 @@ pub struct Search<'a> {
     pub episodes: usize,
     /// Episodes played at once.
     pub threads: usize,
+    /// What plays the episodes instead of threads. It takes no account of what a back end spends.
+    pub cluster: Option<&'a Cluster>,
     /// The time for all runs of this search together.
     pub time: Duration,
     /// The most candidates to try.

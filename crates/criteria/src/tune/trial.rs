@@ -5,6 +5,7 @@ use std::ops::ControlFlow::{Break, Continue};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
 
+use serde::{Deserialize, Serialize};
 use shiai_eval::run_in_order;
 
 use super::Search;
@@ -19,17 +20,33 @@ const FAILURES: u32 = 10;
 /// The time and the sum spent at which play ends with [`Error::Spent`].
 pub(super) type Limit = (Instant, f64);
 
+/// An episode to be played.
+pub(super) type Job<'a> = (&'a Agent, u64, Option<Limit>);
+
 /// One episode.
-#[derive(Default)]
-pub(super) struct Trial {
+#[derive(Serialize, Deserialize)]
+pub(super) struct Trial<S = State> {
     pub total: f64,
     pub figures: Figures,
-    pub sampled: Vec<State>,
-    pub last: VecDeque<(State, Vec<Option<usize>>, Vec<Event>)>,
+    pub sampled: Vec<S>,
+    pub last: VecDeque<(S, Vec<Option<usize>>, Vec<Event>)>,
+}
+
+impl<S> Trial<S> {
+    pub fn map(self, state: impl Fn(S) -> State) -> Trial {
+        let Trial { total, figures, sampled, last } = self;
+        let last = last.into_iter().map(|(sent, choices, events)| (state(sent), choices, events));
+        let last = last.collect();
+        Trial { total, figures, sampled: sampled.into_iter().map(state).collect(), last }
+    }
+}
+
+fn is_mishap(error: &Error) -> bool {
+    matches!(error, Error::Game(_) | Error::Model(_) | Error::Late(_))
 }
 
 pub(super) struct Judge<'a> {
-    search: &'a Search<'a>,
+    pub search: &'a Search<'a>,
     pub crashes: AtomicU64,
 }
 
@@ -38,18 +55,19 @@ impl<'a> Judge<'a> {
         Judge { search, crashes: AtomicU64::new(0) }
     }
 
-    fn episode(&self, agent: &Agent, seed: u64, limit: Option<Limit>) -> Result<Trial> {
+    fn episode(&self, (agent, seed, limit): Job) -> Result<Trial> {
         let Search { games, timing, wallet, stop, .. } = self.search;
-        let (mut trial, mut random) = (Trial::default(), fastrand::Rng::with_seed(seed));
+        let (mut sampled, mut last) = (Vec::new(), VecDeque::new());
+        let mut random = fastrand::Rng::with_seed(seed);
         let mut follow = |turn: &Turn| {
             match random.usize(..turn.episode.steps as usize) {
-                _ if trial.sampled.len() < SAMPLED => trial.sampled.push(turn.state.clone()),
-                slot @ ..SAMPLED => trial.sampled[slot] = turn.state.clone(),
+                _ if sampled.len() < SAMPLED => sampled.push(turn.state.clone()),
+                slot @ ..SAMPLED => sampled[slot] = turn.state.clone(),
                 _ => {}
             }
-            trial.last.drain(..usize::from(trial.last.len() == LAST));
+            last.drain(..usize::from(last.len() == LAST));
             let events = turn.outcome.events.clone();
-            trial.last.push_back((turn.state.clone(), turn.decision.choices(), events));
+            last.push_back((turn.state.clone(), turn.decision.choices(), events));
             match limit {
                 _ if stop.load(Relaxed) => Err(Error::Stopped),
                 Some((end, cost)) if Instant::now() > end || wallet.spent() > cost => {
@@ -59,31 +77,31 @@ impl<'a> Judge<'a> {
             }
         };
         let episode = games.with(|game| play(game, agent, seed, *timing, &mut follow))?;
-        Ok(Trial { total: episode.total, figures: episode.figures, ..trial })
+        Ok(Trial { total: episode.total, figures: episode.figures, sampled, last })
     }
 
-    /// Plays the jobs in order until one fails for good. An episode whose game or model breaks is
-    /// played once more, and then counts as missing. For `proven` criteria, many of those are an error.
+    /// An episode whose game or model breaks is played once more.
+    pub fn attempt(&self, job: Job) -> Result<Trial> {
+        self.episode(job).or_else(|error| match error {
+            // Ctrl-C also reaches the processes of a game.
+            _ if self.search.stop.load(Relaxed) => Err(Error::Stopped),
+            error if is_mishap(&error) => {
+                self.crashes.fetch_add(1, Relaxed);
+                self.episode(job)
+            }
+            error => Err(error),
+        })
+    }
+
+    /// Plays the jobs in order until one fails for good. An episode that breaks twice counts as
+    /// missing. For `proven` criteria, many of those are an error.
     fn each<'j>(
         &self,
-        jobs: impl Iterator<Item = (&'j Agent, u64, Option<Limit>)>,
+        jobs: impl Iterator<Item = Job<'j>>,
         proven: bool,
     ) -> (Vec<Option<Trial>>, Option<Error>) {
-        let is_mishap =
-            |error: &Error| matches!(error, Error::Game(_) | Error::Model(_) | Error::Late(_));
-        let work = |(agent, seed, limit), _: &_| {
-            self.episode(agent, seed, limit).or_else(|error| match error {
-                // Ctrl-C also reaches the processes of a game.
-                _ if self.search.stop.load(Relaxed) => Err(Error::Stopped),
-                error if is_mishap(&error) => {
-                    self.crashes.fetch_add(1, Relaxed);
-                    self.episode(agent, seed, limit)
-                }
-                error => Err(error),
-            })
-        };
         let (mut trials, mut failures, mut last) = (Vec::new(), 0, None);
-        let flow = run_in_order(jobs, self.search.threads, work, |trial| {
+        let take = |trial: Result<Trial>| {
             failures = if trial.is_ok() || !proven { 0 } else { failures + 1 };
             match trial {
                 Err(error) if !is_mishap(&error) || failures >= FAILURES => return Break(error),
@@ -94,7 +112,11 @@ impl<'a> Judge<'a> {
                 Ok(trial) => trials.push(Some(trial)),
             }
             Continue(())
-        });
+        };
+        let flow = match self.search.cluster {
+            Some(cluster) => self.spread(cluster, &jobs.collect::<Vec<_>>(), take),
+            None => run_in_order(jobs, self.search.threads, |job, _| self.attempt(job), take),
+        };
         let all_failed = last.filter(|_| proven && trials.iter().all(Option::is_none));
         (trials, flow.break_value().or(all_failed))
     }

@@ -30,6 +30,7 @@ impl Run<'_> {
             seed: 3,
             episodes: 16,
             threads: self.threads,
+            cluster: None,
             time: Duration::from_secs(3600),
             candidates,
             wallet: Wallet::new(1.0),

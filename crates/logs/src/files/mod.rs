@@ -3,5 +3,5 @@
 mod read;
 mod write;
 
-pub use read::{Source, find_logs, read, read_text};
+pub use read::{Parcel, Source, find_logs, read, read_text};
 pub use write::{Compression, WholeFile, write_whole};

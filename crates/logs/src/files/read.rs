@@ -6,11 +6,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::UNIX_EPOCH;
 
+use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
 use shiai_riichi::Rules;
 use walkdir::WalkDir;
 use zip::ZipArchive;
 
-use crate::error::LogError;
+use crate::error::{LogError, MAX_BYTES};
 use crate::record::Record;
 use crate::replay::{Game, replay};
 use crate::text::{ZIP, decode};
@@ -50,20 +52,57 @@ pub struct Source {
 enum Whereabouts {
     Disk,
     Archive(Arc<ZipArchive<Reopened>>, usize),
+    /// It came as a [`Parcel`].
+    Memory(Arc<[u8]>),
     /// The path could not be searched.
     Lost(io::ErrorKind, String),
 }
 
+/// A [`Source`] with its bytes, for another machine.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Parcel {
+    path: String,
+    expected: bool,
+    bytes: Result<ByteBuf, String>,
+}
+
+impl From<Parcel> for Source {
+    fn from(Parcel { path, expected, bytes }: Parcel) -> Source {
+        let place = match bytes {
+            Ok(bytes) => Whereabouts::Memory(bytes.into_vec().into()),
+            Err(cause) => Whereabouts::Lost(io::ErrorKind::Other, cause),
+        };
+        Source { path: path.into(), expected, stamp: [0; 2], place }
+    }
+}
+
 impl Source {
+    /// Hands the file's bytes to `read`.
+    fn open<T>(&self, read: impl FnOnce(&mut dyn Read) -> T) -> io::Result<T> {
+        Ok(match &self.place {
+            Whereabouts::Disk => read(&mut File::open(&self.path)?),
+            Whereabouts::Archive(archive, index) => {
+                read(&mut ZipArchive::clone(archive).by_index(*index)?)
+            }
+            Whereabouts::Memory(bytes) => read(&mut &**bytes),
+            Whereabouts::Lost(kind, cause) => Err(io::Error::new(*kind, cause.as_str()))?,
+        })
+    }
+
+    /// Reads the file as it is stored. What is past the limit of size is left behind.
+    pub fn parcel(&self) -> Parcel {
+        let mut bytes = Vec::new();
+        let read = self.open(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes)).flatten();
+        Parcel {
+            path: self.path.to_string_lossy().into(),
+            expected: self.expected,
+            bytes: read.map(|_| bytes.into()).map_err(|error| error.to_string()),
+        }
+    }
+
     /// The games in the file. There are none if it is no log and was not expected to be one.
     pub fn read(&self) -> Result<Vec<Record>, LogError> {
-        let text = match &self.place {
-            Whereabouts::Disk => read_text(&self.path),
-            Whereabouts::Archive(archive, index) => decode(BufReader::new(
-                ZipArchive::clone(archive).by_index(*index).map_err(io::Error::from)?,
-            )),
-            Whereabouts::Lost(kind, cause) => Err(io::Error::new(*kind, cause.as_str()).into()),
-        };
+        let text = self.open(|file| decode(BufReader::with_capacity(1 << 15, file)))?;
         match text.and_then(|text| crate::parse(&text)) {
             Err(LogError::NotALog | LogError::Empty | LogError::TooLarge) if !self.expected => {
                 Ok(Vec::new())

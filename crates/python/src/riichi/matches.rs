@@ -102,7 +102,7 @@ fn play(py: Python<'_>, contest: Match, options: &Options) -> PyResult<Report> {
     raised?;
     report.map_err(|error| match error {
         MatchError::Agent(_) => value_error(error),
-        MatchError::Log { .. } => PyOSError::new_err(error.to_string()),
+        MatchError::Log { .. } | MatchError::Cluster(_) => PyOSError::new_err(error.to_string()),
     })
 }
 

@@ -6,7 +6,10 @@ mod text;
 pub use html::html;
 pub use text::{faults, text};
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
@@ -15,6 +18,7 @@ use shiai_agents::{Match, MatchError};
 use crate::interrupt::Interrupt;
 use crate::options::{AgentOptions, RuleOptions, Threads};
 use crate::output::{count, print, progress};
+use crate::ray::{RayOptions, Worker};
 use crate::{Verdict, usage};
 
 /// Play duplicate riichi games between agents, and say whether the first is better
@@ -28,8 +32,8 @@ Examples:
   shiai match greedy random --games 10000
   shiai match 'mjai:python bot.py {seat}' greedy --until-decided --logs games")]
 pub struct Args {
-    /// random, tsumogiri, greedy, sensei, mjai:COMMAND, py:FILE.py:Class or onnx:FILE: one for each
-    /// seat, or two for the first against copies of the second
+    /// random, tsumogiri, greedy, sensei, mjai:COMMAND, py:FILE.py:Class, onnx:FILE or
+    /// criteria:FILE.toml: one for each seat, or two for the first against copies of the second
     #[arg(value_name = "AGENT", required = true)]
     agents: Vec<String>,
     /// Games to play, rounded up so that each deal is played from every seat [default: 1000, or at
@@ -63,12 +67,14 @@ pub struct Args {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    ray: RayOptions,
 }
 
 impl Args {
-    fn contest(&self, interrupt: &Interrupt) -> Result<Match> {
+    fn contest(&self, stop: Arc<AtomicBool>) -> Result<Match> {
         let rules = self.rules.rules()?;
-        let agents = self.agents.iter().map(|name| self.outside.load(name, interrupt));
+        let agents = self.agents.iter().map(|name| self.outside.load_with(name, stop.clone()));
         let games = self.games.unwrap_or(if self.until_decided { 1_000_000 } else { 1000 });
         let contest = Match::new(rules, agents.collect::<Result<Vec<_>>>()?, games, self.seed)
             .and_then(|contest| {
@@ -79,8 +85,14 @@ impl Args {
             )
             .map_err(usage)?
             .with_threads(self.threads.count())
-            .with_stop(interrupt.flag());
+            .with_stop(stop);
         Ok(self.logs.iter().cloned().fold(contest, Match::with_logs))
+    }
+
+    pub fn worker(self) -> Result<Worker> {
+        let contest = self.contest(Arc::default())?;
+        contest.check()?;
+        Ok(Box::new(move |task| contest.answer(task)))
     }
 }
 
@@ -93,10 +105,17 @@ pub fn check_page(page: &Path) -> Result<()> {
     Ok(())
 }
 
-pub fn run(args: Args) -> Result<Verdict> {
+pub fn run(args: Args, line: &[OsString]) -> Result<Verdict> {
     let interrupt = Interrupt::catch()?;
-    let contest = args.contest(&interrupt)?;
+    let mut contest = args.contest(interrupt.flag())?;
     args.html.as_deref().map(check_page).transpose()?;
+    if args.ray.is_set() {
+        args.outside.backend.check_spread()?;
+    }
+    let names = [&args.agents[..], std::slice::from_ref(&args.rules.rule)].concat();
+    if let Some(cluster) = args.ray.connect(line, &names, args.threads.count())? {
+        contest = contest.with_cluster(cluster);
+    }
     let (bar, start) = (progress(contest.games(), "games"), Instant::now());
     if args.until_decided {
         bar.set_style(indicatif::ProgressStyle::with_template("{human_pos} games, {elapsed}")?);

@@ -85,6 +85,11 @@ impl EnvOptions {
         Venue::open(&self.id, self.set.iter().cloned().collect()).map_err(crate::criteria::blame)
     }
 
+    /// The options' values that are text, and so may name files.
+    pub fn texts(&self) -> impl Iterator<Item = String> {
+        self.set.iter().filter_map(|(_, value)| Some(value.as_str()?.to_owned()))
+    }
+
     pub fn make(&self) -> Result<Box<dyn Env>> {
         shiai_gym::make(&self.id, &self.set.iter().cloned().collect()).map_err(blame)
     }

@@ -2,21 +2,24 @@
 
 mod state;
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use serde_json::json;
 use shiai_criteria::http::{Access, Chat};
 use shiai_criteria::tune::{Adviser, Progress, Score, Search, chart};
-use shiai_criteria::{Error, Wallet};
+use shiai_criteria::{Agent, Error, Wallet};
 use similar::TextDiff;
 
 use super::play::EnvOptions;
-use crate::criteria::{BackendOptions, TimingOptions, blame, dollars};
+use crate::criteria::{BackendOptions, TimingOptions, Venue, blame, dollars};
 use crate::interrupt::Interrupt;
 use crate::options::{Threads, seconds};
 use crate::output::{count, harmless, print, progress};
+use crate::ray::{RayOptions, Worker};
 use crate::{Verdict, usage};
 use state::{StateFile, write};
 
@@ -61,6 +64,8 @@ pub struct Args {
     timing: TimingOptions,
     #[command(flatten, next_help_heading = "Proposals from a chat model")]
     chat: ChatOptions,
+    #[command(flatten)]
+    ray: RayOptions,
 }
 
 #[derive(clap::Args)]
@@ -95,32 +100,62 @@ fn is_same_file(a: &Path, b: &Path) -> bool {
     a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
 }
 
-pub fn run(args: Args) -> Result<Verdict> {
+impl Args {
+    fn name(&self) -> &str {
+        self.criteria.strip_prefix("criteria:").unwrap_or(&self.criteria)
+    }
+
+    /// The game, and the agent with the first criteria.
+    fn open(&self) -> Result<(Venue, Agent)> {
+        let (venue, timing) = (self.env.venue()?, self.timing.timing(&self.backend));
+        let first = self.backend.open(timing).and_then(|it| venue.agent(self.name(), it));
+        Ok((venue, first.map_err(blame)?))
+    }
+
+    fn search<'a>(&self, venue: &'a Venue, first: &'a Agent, stop: &'a AtomicBool) -> Search<'a> {
+        Search {
+            games: &venue.games,
+            start: first.criteria(),
+            backend: first.backend().clone(),
+            timing: self.timing.timing(&self.backend),
+            adviser: None,
+            seed: self.seed,
+            episodes: self.episodes.map_or(venue.race_episodes, |count| count as usize),
+            threads: self.threads.count(),
+            cluster: None,
+            time: self.minutes * 60,
+            candidates: self.candidates.unwrap_or(u64::MAX),
+            wallet: self.backend.wallet(),
+            stop,
+        }
+    }
+
+    pub fn worker(self) -> Result<Worker> {
+        let (venue, first) = self.open()?;
+        Ok(Box::new(move |task| self.search(&venue, &first, &AtomicBool::new(false)).answer(task)))
+    }
+}
+
+pub fn run(args: Args, line: &[OsString]) -> Result<Verdict> {
     let stop = Interrupt::catch()?.flag();
     let (output, picture) = (&args.output, args.output.with_extension("chart.svg"));
-    let name = args.criteria.strip_prefix("criteria:").unwrap_or(&args.criteria);
+    let name = args.name();
     ensure!(!is_same_file(name.as_ref(), output), usage("-o would overwrite the first criteria"));
-    let (timing, wallet) = (args.timing.timing(&args.backend), args.backend.wallet());
-    let (venue, chat) = (args.env.venue()?, args.chat.open(&wallet).map_err(blame)?);
-    let first = args.backend.open(timing).and_then(|it| venue.agent(name, it)).map_err(blame)?;
+    if args.ray.is_set() {
+        args.backend.check_spread()?;
+    }
+    let ((venue, first), chat) = (args.open()?, args.chat.open(&args.backend.wallet()));
+    let (chat, names) = (chat.map_err(blame)?, args.env.texts().chain([name.into()]));
+    let cluster = args.ray.connect(line, &names.collect::<Vec<_>>(), args.threads.count())?;
     let search = Search {
-        games: &venue.games,
-        start: first.criteria(),
-        backend: first.backend().clone(),
-        timing,
         adviser: chat.as_ref().map(|chat| chat as &dyn Adviser),
-        seed: args.seed,
-        episodes: args.episodes.map_or(venue.race_episodes, |count| count as usize),
-        threads: args.threads.count(),
-        time: args.minutes * 60,
-        candidates: args.candidates.unwrap_or(u64::MAX),
-        wallet,
-        stop: &stop,
+        cluster: cluster.as_ref(),
+        ..args.search(&venue, &first, &stop)
     };
     let start = search.start.to_string();
     let settings = json!({
         "environment": venue.id, "options": venue.options, "criteria": start, "seed": args.seed,
-        "back end": args.backend.identity(), "timing": format!("{timing:?}"), "episodes": search.episodes,
+        "back end": args.backend.identity(), "timing": format!("{:?}", search.timing), "episodes": search.episodes,
     });
     let state = StateFile::beside(output, settings);
     let earlier = if args.restart { None } else { state.load()? };

@@ -4,6 +4,8 @@
 //! that it has games of, and the last of those to be finished holds the part's [`Report`]. So the
 //! shards are all the state that there is: a part with a report is done, and any other is redone.
 
+mod remote;
+
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
@@ -21,7 +23,7 @@ use crate::{Failure, sources};
 const PART_BYTES: u64 = 16 << 20;
 
 /// A dataset to be written.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Export {
     sampler: Sampler,
     format: Format,
@@ -86,28 +88,37 @@ impl Export {
     /// number of files done. Shards of other logs or settings are an error, unless `overwrite` says
     /// to remove them.
     pub fn run(&self, overwrite: bool, progress: impl Fn(usize) + Sync) -> Result<Report, Failure> {
-        let in_folder = |error: &dyn std::fmt::Display| Failure::at(&self.folder, error);
-        fs::create_dir_all(&self.folder).map_err(|error| in_folder(&error))?;
-        // Not every system can lock a folder.
-        let lock = File::open(&self.folder).ok();
-        if let Some(Err(TryLockError::WouldBlock)) = lock.as_ref().map(File::try_lock) {
-            return Err(in_folder(&"another run is writing to this folder"));
-        }
-        let run = self.fingerprint();
-        self.clear(&run, overwrite).map_err(|error| in_folder(&error))?;
-        let reports =
-            self.parts().into_par_iter().enumerate().with_max_len(1).map(|(part, sources)| {
-                match self.done(part) {
-                    Some(report) => {
-                        progress(sources.len());
-                        Ok(Report { resumed: report.shards, ..report })
-                    }
-                    None => self
-                        .write(part, sources, &run, &progress)
-                        .map_err(|error| in_folder(&error)),
+        self.in_folder(overwrite, |run| {
+            let parts = self.parts().into_par_iter().enumerate().with_max_len(1);
+            let reports = parts.map(|(part, sources)| match self.done(part) {
+                Some(report) => {
+                    progress(sources.len());
+                    Ok(report)
                 }
+                None => self.write(part, sources, run, &progress),
             });
-        reports.try_reduce(Report::default, |a, b| Ok(a.merged(b)))
+            reports.try_reduce(Report::default, |a, b| Ok(a.merged(b)))
+        })
+    }
+
+    /// Lets `write` have the folder to itself, cleared of all but this run's whole shards.
+    fn in_folder(
+        &self,
+        overwrite: bool,
+        write: impl FnOnce(&str) -> Outcome<Report>,
+    ) -> Result<Report, Failure> {
+        let attempt = || -> Outcome<Report> {
+            fs::create_dir_all(&self.folder)?;
+            // Not every system can lock a folder.
+            let lock = File::open(&self.folder).ok();
+            if let Some(Err(TryLockError::WouldBlock)) = lock.as_ref().map(File::try_lock) {
+                return Err("another run is writing to this folder".into());
+            }
+            let run = self.fingerprint();
+            self.clear(&run, overwrite)?;
+            write(&run)
+        };
+        attempt().map_err(|error| Failure::at(&self.folder, error))
     }
 
     /// A hash of all that the shards depend on.
@@ -172,7 +183,7 @@ impl Export {
         })?;
         let present =
             |split: Split| report.samples[split as usize] == 0 || self.path(split, part).exists();
-        Split::ALL.into_iter().all(present).then_some(report)
+        Split::ALL.into_iter().all(present).then_some(Report { resumed: report.shards, ..report })
     }
 
     fn write(
