@@ -1,7 +1,4 @@
-"""What shiai adds to ViZDoom's time a step, or with `results`, how far the bundled criteria get.
-
-python/develop --release && target/venv/bin/python python/benches/doom.py [results [EPISODES]]
-"""
+"""What shiai adds to ViZDoom's time a step. `results [EPISODES]` says how far the criteria get."""
 
 import json
 import os
@@ -42,14 +39,14 @@ def command(run: str, episodes: int) -> list[str]:
 
 def results(episodes: int) -> None:
     """Print a row for each run."""
-    print("| run | exits | median time | deaths | kills | all killed | stuck |")
+    print("| run | exits | median time | deaths | kills | all killed | stuck |\n|---|" + "--:|" * 6)
     for run in MEASURED:
         report = subprocess.check_output([sys.executable, "-m", "shiai", *command(run, episodes)])
         played = json.loads(report)["episodes"]
         times = [one["seconds"] for one in played if one["exited"]]
         stuck = statistics.fmean([one["stuck"] for one in played], [it["steps"] for it in played])
         cells = [
-            run,
+            f"`{run.strip()}`",
             f"{len(times)}/{episodes}",
             f"{statistics.median(times):.1f} s" if times else "",
             sum(one["died"] for one in played),
@@ -100,13 +97,13 @@ def speed() -> None:
     """Print the microseconds of a step of 8 tics, less those of starting the engine."""
     watch = Stopwatch()
     _engine._advance, _engine._begin = watch.around(_engine._advance), watch.around(_engine._begin)
-    print("| run | ViZDoom | shiai | added |")
+    print("| run | ViZDoom | shiai | added |\n|---|--:|--:|--:|")
     for run in TIMED:
         start = watch.read([*command(run, 1), "--set", "seconds=0.1"])
         whole = watch.read(command(run, 5))
         engine, ours, tics = (late - early for early, late in zip(start, whole, strict=True))
         step = 8e6 / tics
-        print(f"| {run} | {engine * step:.0f} µs | {ours * step:.0f} µs | {ours / engine:.0%} |")
+        print(f"| `{run}` | {engine * step:.0f} µs | {ours * step:.0f} µs | {ours / engine:.0%} |")
 
 
 if __name__ == "__main__":

@@ -1,12 +1,6 @@
-"""The Gym environments' speed from Python, beside Gymnasium and, if it is installed, EnvPool.
+"""The Gym environments' speed from Python, beside Gymnasium and EnvPool. Arguments choose ids."""
 
-Run it on a release build: python/develop --release, and then python python/benches/envs.py [ID...]
-"""
-
-import statistics
 import sys
-import time
-from collections.abc import Callable
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
@@ -14,24 +8,9 @@ from typing import Any
 import gymnasium
 import numpy as np
 import shiai.gym
+from timing import Job, medians, short
 
 NAMES = ["CartPole-v1", "MountainCar-v0", "MountainCarContinuous-v0", "Pendulum-v1", "Acrobot-v1"]
-ROUNDS, SECONDS = 5, 0.08
-
-#: Does some work, and returns how many steps or frames that was.
-Job = Callable[[], int]
-
-
-def rates(jobs: dict[str, Job]) -> dict[str, float]:
-    """Return each job's median rate in the CPU time of all threads, taking the jobs in turns."""
-    found: dict[str, list[float]] = {name: [] for name in jobs}
-    for _ in range(ROUNDS):
-        for name, job in jobs.items():
-            start, done = time.process_time(), 0
-            while (spent := time.process_time() - start) < SECONDS:
-                done += job()
-            found[name].append(done / spent)
-    return {name: statistics.median(all_rates) for name, all_rates in found.items()}
 
 
 def alone(env: Any) -> Job:
@@ -89,17 +68,18 @@ def contenders(name: str, count: int) -> dict[str, Job]:
 
 def report(title: str, jobs: dict[str, Job]) -> None:
     """Print a line of rates, and shiai's ratio to the faster peer."""
-    found = rates(jobs)
-    ratio = found["shiai"] / max(rate for name, rate in found.items() if name != "shiai")
-    cells = "".join(f"{name:>11} {rate:>11,.0f}/s" for name, rate in found.items())
-    print(f"{title:32}{ratio:6.1f}x{cells}", flush=True)
+    found = dict(zip(jobs, medians(*jobs.values()), strict=True))
+    ours = found.pop("shiai")
+    peer = max(found, key=found.__getitem__)
+    cells = f"{short(ours)} | {short(found[peer])}, {peer} | {ours / found[peer]:.1f}\u00d7"
+    print(f"| {title} | {cells} |", flush=True)
 
 
 if __name__ == "__main__":
+    print("| job | shiai, per second | the faster peer | ratio |\n|---|--:|--:|--:|")
     for name in sys.argv[1:] or NAMES:
+        title = name.partition("-")[0]
         for count in 1, 64, 4096:
-            report(f"{name} x{count}", contenders(name, count))
-        if find_spec("pygame"):
-            report(
-                f"{name} frames", {"shiai": drawing(f"shiai/{name}"), "Gymnasium": drawing(name)}
-            )
+            report(f"{title}, {count:,} at once", contenders(name, count))
+        jobs = {"shiai": drawing(f"shiai/{name}"), "Gymnasium": drawing(name)}
+        report(f"{title}, frames", jobs)

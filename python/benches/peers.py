@@ -1,13 +1,8 @@
-"""Times `shiai.riichi` beside `riichienv`: process CPU time, one thread, medians of runs in turn.
-
-python/develop --release && target/venv/bin/python python/benches/peers.py [PART OF A NAME]
-"""
+"""Times `shiai.riichi` beside `riichienv`. An argument chooses the jobs with it in their name."""
 
 import json
 import random
-import statistics
 import sys
-import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
@@ -15,9 +10,8 @@ from typing import Any
 import numpy as np
 import riichienv
 from shiai import riichi
+from timing import Job, compare
 
-# Does some work, and returns how many operations that was.
-Job = Callable[[], int]
 MODE = "4p-red-half"
 
 
@@ -193,24 +187,12 @@ JOBS: dict[str, Callable[[Any], Job]] = {
 }
 
 
-def rate(job: Job) -> float:
-    """Return the operations in a CPU second, over a tenth of one."""
-    start, done = time.process_time(), 0
-    while (spent := time.process_time() - start) < 0.1:
-        done += job()
-    return done / spent
-
-
 def main() -> None:
     """Print a Markdown table of the jobs whose names have the first argument in them."""
     print("| job | shiai, per second | riichienv | ratio |\n|---|--:|--:|--:|")
     for name, make in JOBS.items():
         if "".join(sys.argv[1:2]) in name:
-            jobs = make(riichi), make(riichienv)
-            runs = [[rate(job) for job in jobs] for _ in range(5)]
-            ours, theirs = map(statistics.median, zip(*runs, strict=True))
-            rates = f"{ours / 1000:,.0f}k | {theirs / 1000:,.0f}k"
-            print(f"| {name} | {rates} | {ours / theirs:.1f}\u00d7 |")
+            compare(name, make(riichi), make(riichienv))
 
 
 if __name__ == "__main__":

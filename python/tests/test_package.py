@@ -1,6 +1,7 @@
 import doctest
 import importlib
 import json
+import re
 import signal
 import subprocess
 import sys
@@ -28,6 +29,32 @@ def test_the_command_is_installed():
     assert (
         subprocess.check_output([COMMAND, "--version"], text=True) == f"shiai {shiai.__version__}\n"
     )
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs bash")
+def test_bash_completes_commands_and_options():
+    def complete(*words):
+        script = f"source <({COMMAND} completions bash); COMP_WORDS=(shiai {' '.join(words)});"
+        script += f"COMP_CWORD={len(words)}; _shiai shiai {words[-1]} x; echo ${{COMPREPLY[*]}}"
+        return subprocess.check_output(["bash", "-c", script], text=True).split()
+
+    assert complete("ma") == ["match"]
+    assert complete("train", "ppo", "--opp") == ["--opponents"]
+
+
+def test_links_between_pages_lead_somewhere():
+    def anchors(page):
+        headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.M)
+        return {re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-") for text in headings}
+
+    broken = []
+    for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]:
+        links = re.findall(r"\]\(([^):#]*)#?([^):]*)\)", page.read_text(encoding="utf-8"))
+        for path, anchor in links:
+            target = page.parent / path if path else page
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                broken.append(f"{page.name}: {path}#{anchor}")
+    assert broken == []
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a signal")

@@ -1,11 +1,10 @@
 // Builds the npm package and the demo page into dist/.
 //
-// It needs Rust's target wasm32-unknown-unknown. Where that belongs to another toolchain than the
-// one on PATH, SHIAI_WASM_TOOLCHAIN names that toolchain's bin folder.
+// It needs Rust's target wasm32-unknown-unknown, which `./prepare` sets up.
 
 import { execFileSync } from "node:child_process";
 import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { delimiter } from "node:path";
+import { delimiter, resolve } from "node:path";
 import { gzipSync } from "node:zlib";
 import { buildSync } from "esbuild";
 
@@ -24,7 +23,7 @@ const bundle = (entry, options) =>
     ...options,
   }).outputFiles[0].text;
 
-const PATH = [process.env.SHIAI_WASM_TOOLCHAIN, process.env.PATH].filter(Boolean).join(delimiter);
+const PATH = [resolve("../target/wasm-toolchain/bin"), process.env.PATH].join(delimiter);
 const [target, folder] = ["wasm32-unknown-unknown", "../target/wasm"];
 run(`cargo build --locked --release -p shiai-wasm --target ${target} --target-dir ${folder}`, { PATH });
 const wasm = `${folder}/${target}/release/shiai_wasm.wasm`;

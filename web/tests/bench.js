@@ -1,13 +1,15 @@
-// Times the viewer on one log: `npm run bench -- LOG`, with SHIAI naming a release build.
+// Times the viewer and the WebAssembly package, which must be built. SHIAI names a release build.
 
-import { statSync } from "node:fs";
-import { resolve } from "node:path";
-import { launch, pageOf } from "./harness.js";
+import { readFileSync, statSync } from "node:fs";
+import { evaluateHand, readLog, readReplays } from "../dist/index.js";
+import { botGames, launch, pageOf } from "./harness.js";
 
 const quantile = (values, share) =>
   values.toSorted((a, b) => a - b)[Math.floor(share * (values.length - 1))].toFixed(1);
 
-const url = pageOf(resolve(process.env.INIT_CWD ?? ".", process.argv[2]));
+const [short] = botGames("4p-red-single", 1).logs;
+const long = botGames("4p-red-half", 1000).logs.reduce((a, b) => (statSync(a).size > statSync(b).size ? a : b));
+const url = pageOf(long);
 const browser = await launch();
 const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
 await page.addInitScript(() => {
@@ -50,8 +52,26 @@ const steps = await page.evaluate(async () => {
 const stepCpu = ((await cpuTime()) - loadsCpu.at(-1)) / steps.length;
 await browser.close();
 
-console.log(`page: ${Math.round(statSync(new URL(url)).size / 1000)} kB`);
-console.log(`ready: median ${quantile(loads, 0.5)} ms, or ${quantile(loadsCpu, 0.5)} ms of CPU time`);
-console.log(
-  `step: median ${quantile(steps, 0.5)} ms, 99% in ${quantile(steps, 0.99)} ms, mean ${stepCpu.toFixed(1)} ms of CPU time`,
-);
+/** The mean time of a call, once it is warm. */
+function microseconds(call) {
+  const spell = () => {
+    let [start, calls] = [performance.now(), 0];
+    for (; performance.now() - start < 200; calls++) call();
+    return (1000 * (performance.now() - start)) / calls;
+  };
+  return `${Math.round(quantile(Array.from({ length: 5 }, spell), 0.5)).toLocaleString("en")} µs`;
+}
+const [round, game] = [short, long].map((log) => readFileSync(log));
+const rounds = readReplays(game)[0].rounds.length;
+const rows = {
+  [`size of the page of a game of ${rounds} rounds`]: `${Math.round(statSync(new URL(url)).size / 1000)} kB`,
+  "from opening it to the first paint of the table": `${quantile(loads, 0.5)} ms, or ${quantile(loadsCpu, 0.5)} ms of CPU time`,
+  "one step, with layout and paint": `median ${quantile(steps, 0.5)} ms, p99 ${quantile(steps, 0.99)} ms, or ${stepCpu.toFixed(1)} ms of CPU time`,
+  "`evaluateHand`, scoring a win": microseconds(() => evaluateHand("234m234p23678s55s4s")),
+  "`evaluateHand`, with the odds of each discard": microseconds(() => evaluateHand("123m456p2378s1177z")),
+  "`readLog`, one round": microseconds(() => readLog(round)),
+  "`readLog`, that game": microseconds(() => readLog(game)),
+  "`readReplays`, that game": microseconds(() => readReplays(game)),
+};
+console.log("| job | result |\n|---|---|");
+for (const [job, result] of Object.entries(rows)) console.log(`| ${job} | ${result} |`);

@@ -67,7 +67,7 @@ def read(path: Path) -> tuple[Policy, dict[str, Any]]:
 
 def load(path: Place) -> Policy:
     """Return the network of a training, given its checkpoint or the ONNX file beside that."""
-    return read(Path(path) if Path(path).suffix.lower() == ".pt" else beside(path))[0].eval()
+    return read(Path(path) if Path(path).suffix.lower() == ".pt" else beside(path))[0]
 
 
 def export(path: Path, policy: Policy) -> None:

@@ -56,7 +56,7 @@ class Run:
     Leaving it as a context writes the checkpoint and the policy.
     """
 
-    def __init__(self, settings: dict[str, Any], options: Options, features: str | None) -> None:
+    def __init__(self, settings: dict[str, Any], options: Options, features: str) -> None:
         """`settings` must be those of the checkpoint. `features` is the encoder, if none is set."""
         self.output, self.seed = Path(options["output"]), options.get("seed", 0)
         self.checkpoint = checkpoint.beside(self.output)
@@ -78,7 +78,7 @@ class Run:
         self._earlier, self._data_seconds = stored.get("seconds", (0.0, 0.0))
         self.interrupted = False
 
-    def _network(self, options: Options, features: str | None) -> tuple[Policy, dict[str, Any]]:
+    def _network(self, options: Options, features: str) -> tuple[Policy, dict[str, Any]]:
         asked: dict[str, Any] = {key: options.get(key) for key in ("features", "width", "blocks")}
         asked = {key: value for key, value in asked.items() if value is not None}
         if "features" in asked:
@@ -93,7 +93,7 @@ class Run:
             source, policy, stored = Path(options["start"]), checkpoint.load(options["start"]), {}
             found, advice = policy.shape, "leave that option out"
         else:
-            return Policy(**{"features": features or "planes"} | asked), {}
+            return Policy(asked.pop("features", features), **asked), {}
         for key, value in asked.items():
             if found.get(key) != value:
                 raise ValueError(f"{source} has {key} {found.get(key)}, not {value}; {advice}")
