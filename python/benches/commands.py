@@ -67,7 +67,12 @@ def main(folder: Path) -> None:
     play("Doom-v0 criteria:doom-exit", 5)
     record = f"play Doom-v0 criteria:doom-exit --episodes {{0}} --record {folder}/runs{{0}}"
     row("the same with `--record`", "episodes", (1, 5), record.format)
-    row("`export`", "episodes", (1, 5), f"export {folder}/runs{{0}} -o {folder}/{{0}}.parquet".format)
+    row(
+        "`export`",
+        "episodes",
+        (1, 5),
+        f"export {folder}/runs{{0}} -o {folder}/{{0}}.parquet".format,
+    )
 
 
 if __name__ == "__main__":

@@ -43,7 +43,9 @@ def medians(*jobs: Job) -> list[float]:
 def short(number: float) -> str:
     """Return a number in three digits, such as `12.3k`."""
     number = float(f"{number:.3g}")
-    unit, letter = next(pair for pair in ((1e6, "M"), (1e3, "k"), (1, "")) if pair[0] <= max(number, 1))
+    unit, letter = next(
+        pair for pair in ((1e6, "M"), (1e3, "k"), (1, "")) if pair[0] <= max(number, 1)
+    )
     return f"{number / unit:g}{letter}"
 
 

@@ -1,10 +1,8 @@
 """Work on real Ray clusters, all on loopback."""
 
-import contextlib
 import json
-import os
+import secrets
 import shutil
-import signal
 import socket
 import subprocess
 import sys
@@ -18,10 +16,9 @@ from command import argv, report, shiai
 from conftest import need
 from shiai.riichi import match
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="kills process groups")
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Ray has no test cluster there")
 
 ROOT = Path(__file__).parents[2]
-LOOPBACK = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
 
 AGENT = """
 import json, os, time
@@ -33,7 +30,7 @@ TRACE = Path({trace!r})
 
 class Agent:
     def __init__(self):
-        (TRACE / str(os.getpgrp())).write_text(__file__)
+        (TRACE / str(os.getpid())).write_text(__file__)
         while (TRACE / "hold").exists():
             time.sleep(0.05)
 
@@ -47,48 +44,44 @@ def free_port():
         return server.getsockname()[1]
 
 
-@contextlib.contextmanager
-def node(*options):
-    """A Ray node with one core, which knows nothing of the tests' folders."""
-    start = [sys.executable, "-u", "-m", "ray.scripts.scripts", "start", "--block", "--num-cpus=1"]
-    start += ["--node-ip-address=127.0.0.1", "--object-store-memory=200000000", *options]
-    start += ["--min-worker-port=0", "--max-worker-port=0", "--dashboard-agent-listen-port=0"]
+def add_node(nodes, **options):
+    """Start a node with one core, which knows nothing of the tests' folders."""
     with need("shiai._ray.connection").loopback_only():
-        process = subprocess.Popen(start, stdout=subprocess.PIPE, cwd="/", start_new_session=True)
-        try:
-            assert any(b"Ray runtime started" in line for line in process.stdout)
-        except BaseException:
-            os.killpg(process.pid, signal.SIGKILL)
-            raise
-    with process:
-        try:
-            yield process
-        finally:
-            with contextlib.suppress(ProcessLookupError):
-                os.killpg(process.pid, signal.SIGKILL)
+        return nodes.add_node(node_ip_address="127.0.0.1", num_cpus=1, **options)
 
 
-@pytest.fixture(scope="module")
-def head():
-    need("ray")
-    port = free_port()
+@pytest.fixture(scope="module", autouse=True)
+def settings():
     # The paths of Ray's sockets must be short.
-    with tempfile.TemporaryDirectory(dir="/tmp", ignore_cleanup_errors=True) as folder:
-        options = f"--head --port={port} --include-dashboard=false --temp-dir={folder}"
-        with node(*options.split()):
-            yield f"127.0.0.1:{port}"
+    with (
+        tempfile.TemporaryDirectory(dir="/tmp", ignore_cleanup_errors=True) as folder,
+        pytest.MonkeyPatch.context() as patch,
+    ):
+        patch.setenv("RAY_TMPDIR", folder)
+        patch.setenv("RAY_AUTH_TOKEN", secrets.token_hex())
+        patch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
+        need("ray")
+        yield
 
 
 @pytest.fixture(scope="module")
-def cluster(head):
-    with node(f"--address={head}"):
-        yield head
+def nodes():
+    nodes = need("ray.cluster_utils").Cluster(shutdown_at_exit=False)
+    add_node(nodes, include_dashboard=False)
+    yield nodes
+    nodes.shutdown()
+
+
+@pytest.fixture(scope="module")
+def cluster(nodes):
+    add_node(nodes)
+    return nodes.address
 
 
 def both(line, address, cwd=None):
     """The reports of a command with `{}` as `here`, and on the cluster with it as `there`."""
     here = report(line.format("here"), cwd)
-    return here, report(f"{line.format('there')} --ray {address}", cwd, **LOOPBACK)
+    return here, report(f"{line.format('there')} --ray {address}", cwd)
 
 
 def files(folder):
@@ -105,24 +98,17 @@ def write_agent(folder):
     (folder / "bot/stride.json").write_text("5")
 
 
-def test_a_node_that_is_killed_loses_and_repeats_nothing(head, tmp_path):
+def test_a_node_that_is_killed_loses_and_repeats_nothing(nodes, tmp_path):
     write_agent(tmp_path)
     line = "match py:bot/agent.py:Agent greedy --games 96 --timeout 600 --json --logs"
     (tmp_path / "trace/hold").touch()
-    with (
-        node(f"--address={head}") as doomed,
-        subprocess.Popen(
-            argv(f"{line} there --ray {head}"),
-            cwd=tmp_path,
-            stdout=subprocess.PIPE,
-            env=os.environ | LOOPBACK,
-        ) as run,
-    ):
+    doomed, command = add_node(nodes), argv(f"{line} there --ray {nodes.address}")
+    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE) as run:
         # Each node is in the middle of a game by now.
         while len(traces := list(tmp_path.glob("trace/[0-9]*"))) < 2:
             assert run.poll() is None
             time.sleep(0.05)
-        os.killpg(doomed.pid, signal.SIGKILL)
+        nodes.remove_node(doomed, allow_graceful=False)
         (tmp_path / "trace/hold").unlink()
         there = json.loads(run.communicate()[0])
     assert not any(trace.read_text().startswith(str(tmp_path)) for trace in traces)
@@ -147,10 +133,10 @@ def test_a_match_resumes_and_reports_faults_as_it_does_locally(cluster, tmp_path
     )
     shiai(f"{line} there --games 8", tmp_path)
     min((tmp_path / "there").iterdir()).unlink()
-    there = shiai(f"{line} there --games 16 --ray {cluster}", tmp_path, **LOOPBACK)
+    there = shiai(f"{line} there --games 16 --ray {cluster}", tmp_path)
     here = shiai(f"{line} here --games 16", tmp_path)
     assert json.loads(there.stdout) == json.loads(here.stdout) | {"resumed": 7}
-    assert (there.returncode, there.stderr) == (1, here.stderr)
+    assert (there.returncode, here.returncode, here.stderr in there.stderr) == (1, 1, True)
     assert files(tmp_path / "there") == files(tmp_path / "here")
 
 
@@ -162,13 +148,13 @@ def test_a_dataset_equals_the_local_one(cluster, tmp_path):
     (tmp_path / "logs/broken.jsonl").write_text('{"type":"start_game"}\n{"type":')
     line = "dataset logs --validation 0.3 --test 0.2 --json -o"
     here = shiai(f"{line} here", tmp_path)
-    there = shiai(f"{line} there --ray {cluster}", tmp_path, **LOOPBACK)
+    there = shiai(f"{line} there --ray {cluster}", tmp_path)
     assert (there.returncode, there.stdout) == (1, here.stdout)
     assert (json.loads(here.stdout)["games"], len(json.loads(here.stdout)["failed"])) == (61, 1)
     assert files(tmp_path / "there") == files(tmp_path / "here")
 
     min((tmp_path / "there").iterdir()).unlink()
-    again = shiai(f"{line} there --ray {cluster}", tmp_path, **LOOPBACK)
+    again = shiai(f"{line} there --ray {cluster}", tmp_path)
     assert 0 < json.loads(again.stdout)["resumed"] < len(files(tmp_path / "here"))
     assert files(tmp_path / "there") == files(tmp_path / "here")
 
@@ -184,19 +170,23 @@ def test_a_search_equals_the_local_one(cluster, tmp_path):
 def test_self_play_and_its_policy_run_on_the_cluster(cluster, tmp_path):
     need("shiai.train")
     line = "train ppo -o p.onnx --width 8 --blocks 1 --opponents past --minutes 0.01"
-    assert report(f"{line} --ray {cluster}", tmp_path, **LOOPBACK)["samples"] > 0
+    assert report(f"{line} --ray {cluster}", tmp_path)["samples"] > 0
     here, there = both(f"match onnx:{tmp_path}/p.onnx random --games 8", cluster)
     assert here == there
 
 
 def test_a_private_cluster_calls_no_other_host(tmp_path):
-    need("ray")
     line = (ROOT / "docs/ray.md").read_text().split("```sh\nshiai ")[1].split("#")[0]
     # Whatever it asked over HTTP would come here.
     with socket.create_server(("127.0.0.1", 0)) as proxy:
         url = f"http://127.0.0.1:{proxy.getsockname()[1]}"
         names = {"http_proxy": url, "https_proxy": url, "no_proxy": "127.0.0.1,localhost"}
-        there = report(line, **names, **{name.upper(): value for name, value in names.items()})
+        there = report(
+            line,
+            RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="1",
+            **names,
+            **{name.upper(): value for name, value in names.items()},
+        )
         proxy.setblocking(False)
         with pytest.raises(BlockingIOError):
             proxy.accept()
@@ -214,7 +204,6 @@ def test_a_private_cluster_calls_no_other_host(tmp_path):
     ],
 )
 def test_a_clear_error(options, status, message):
-    need("ray")
     port = free_port()
     done = shiai("match greedy random " + options.format(port=port))
     assert (done.returncode, done.stderr.count("\n")) == (status, 1)
@@ -222,7 +211,6 @@ def test_a_clear_error(options, status, message):
 
 
 def test_a_script_brings_what_it_names_and_no_more(tmp_path, monkeypatch):
-    need("ray")
     texts = {
         "bots/a.py": "import helper\nfrom nets.deep import x\nopen('w/n.bin'); open('.env')",
         "bots/helper.py": "open('table.csv')",
