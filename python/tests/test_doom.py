@@ -163,6 +163,18 @@ def test_a_locked_door_without_its_key_is_no_way(doom, tmp_path):
     assert (infos[-1]["fields"]["keys"], infos[-1]["map"]) == ("red", "E1M1")
 
 
+def test_a_fight_with_a_monster_out_of_range_and_reach_is_no_standstill(doom, tmp_path):
+    hall = "#" * 23, "#" + "." * 18 + "^^^#", "#@" + "." * 17 + "^z^#"
+    drawing = " ".join([*hall, *hall[1::-1]])
+    wad = write_map(tmp_path / "test.wad", drawing, z=Tile(floor=96, thing=3004))
+    with doom.DoomEnv("intents", wad=wad, seconds=4, resolution="640x480") as env:
+        fields = env.reset(seed=0)[1]["fields"]
+        assert (fields["threatened"], fields["enemy_distance"] > 1000) == (True, True)
+        for _ in range(8):
+            fields = env.step(doom.INTENTS.index("fight"))[-1]["fields"]
+    assert fields["max_dist"] > 100
+
+
 FORK = """
     #############
     #####{0}{1}{0}#####

@@ -117,7 +117,13 @@ impl Mind {
         let enemy = self.combat.enemy(&self.world).map(|enemy| (enemy.position, enemy.visible));
         let distance = enemy.map_or(400.0, |enemy| enemy.0.distance(player.position));
         let range = weapons::range(&player);
-        let in_range = enemy.is_some_and(|(_, visible)| visible && distance < 0.8 * range);
+        let in_range =
+            enemy.is_some_and(|(_, visible)| visible && distance < weapons::reach(&player));
+        // An enemy that can be neither shot nor walked to is a reason to look for a way.
+        let is_standoff =
+            enemy.is_some() && distance >= weapons::reach(&player) && self.survey.prey.is_none();
+        let intent =
+            intent.map(|it| if it == Intent::Fight && is_standoff { Intent::Explore } else { it });
         let mut wish = match (intent, enemy.map(|enemy| enemy.0).or(self.attacker())) {
             (Some(Intent::Retreat), Some(threat)) => self.dodge(threat, 3.0),
             (Some(Intent::Fight), Some(threat)) if in_range => {

@@ -6,7 +6,7 @@ use glam::Vec2;
 
 use super::atlas::{ARM, Control};
 use super::flood::Flood;
-use super::weapons::worth;
+use super::weapons::{reach, worth};
 use super::world::World;
 use crate::engine::Tic;
 use crate::facts::{CELL, HEIGHT, NO_SECTOR, SectorId};
@@ -316,13 +316,17 @@ impl Survey {
         })
     }
 
-    /// The nearest monster. One that cannot be reached is sought where it was seen from.
+    /// The nearest monster. One that cannot be reached is sought where it was seen from, if it can
+    /// be shot from there.
     fn prey(&self, world: &World) -> Option<Target> {
         let placed = world.memory.monsters().filter(|(_, monster)| monster.placed);
         let targets = placed.filter_map(|(index, monster)| {
             let near = |point, reach| self.near(world, Goal::Reach(index), point, reach);
             let target = near(monster.position, CELL).or_else(|| match monster.seen {
-                Some((_, from)) => near(from, CELL),
+                Some((_, from)) if from.distance(monster.position) < reach(&world.player) => {
+                    near(from, CELL)
+                }
+                Some(_) => None,
                 None => near(monster.position, 6.0 * CELL),
             })?;
             Some(Target { point: monster.position, ..target })

@@ -45,6 +45,11 @@ pub fn range(player: &Player) -> f32 {
     }
 }
 
+/// How near a fight is held, so that an enemy who moves stays in range.
+pub fn reach(player: &Player) -> f32 {
+    0.8 * range(player)
+}
+
 /// What picking a thing up is worth, in about points of health. It is 0 if it would be left lying.
 pub fn worth(class: Class, player: &Player, keys: [bool; 3]) -> f32 {
     let gain =
