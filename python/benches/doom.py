@@ -37,10 +37,11 @@ def command(run: str, episodes: int) -> list[str]:
     return f"play Doom-v0 criteria:{run} --episodes {episodes} --seed 1 --json".split()
 
 
-def results(episodes: int) -> None:
-    """Print a row for each run."""
+def results(most: int) -> None:
+    """Print a row for each run. The later maps take long, so they get two fifths of the seeds."""
     print("| run | exits | median time | deaths | kills | all killed | stuck |\n|---|" + "--:|" * 6)
     for run in MEASURED:
+        episodes = -(-2 * most // 5) if "MAP0" in run else most
         report = subprocess.check_output([sys.executable, "-m", "shiai", *command(run, episodes)])
         played = json.loads(report)["episodes"]
         times = [one["seconds"] for one in played if one["exited"]]
