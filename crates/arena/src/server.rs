@@ -1,4 +1,4 @@
-//! One arena process: its shared state, its listener, and how it stops.
+//! One arena process: how it starts, its listener, and how it stops.
 
 use std::io;
 use std::net::SocketAddr;
@@ -22,30 +22,9 @@ use tracing_subscriber::prelude::*;
 
 use crate::config::Config;
 use crate::metrics::Metrics;
-use crate::play::Lobby;
+use crate::play::{Arena, Lobby};
 use crate::store::{Presence, Spool, Store};
 use crate::{limits, play, site};
-
-/// What all tasks of a process share.
-pub struct Arena {
-    pub config: Config,
-    /// The site's address as people type it, with no slash at the end.
-    pub origin: String,
-    pub store: Store,
-    pub spool: Spool,
-    pub presence: Presence,
-    pub lobby: Lobby,
-    pub metrics: Metrics,
-    /// A permit for each bot that may be connected.
-    pub room: Arc<Semaphore>,
-    stopping: AtomicBool,
-}
-
-impl Arena {
-    pub fn is_stopping(&self) -> bool {
-        self.stopping.load(Relaxed)
-    }
-}
 
 /// An arena that has its database and its port, and is ready to run.
 pub struct Server {

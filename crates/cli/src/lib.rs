@@ -1,5 +1,6 @@
 //! The `shiai` command, as a library so that every way to start it runs the same code.
 
+mod agents;
 mod commands;
 mod criteria;
 mod extras;

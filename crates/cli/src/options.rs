@@ -1,18 +1,11 @@
 //! Options that several commands share.
 
 use std::path::Path;
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use anyhow::Result;
-use shiai_agents::{Entrant, Options};
-use shiai_criteria::Timing;
 use shiai_riichi::{Mode, Preset, Rules};
 
-use crate::criteria::BackendOptions;
-use crate::interrupt::Interrupt;
-use crate::output::harmless;
 use crate::usage;
 
 #[derive(clap::Args)]
@@ -87,42 +80,9 @@ impl Threads {
     }
 }
 
-#[derive(clap::Args)]
-pub struct AgentOptions {
-    /// Seconds that an outside agent has for an answer, and three times that for its first
-    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
-    timeout: Duration,
-    /// Let an MJAI process play game after game in its seat, instead of starting one for each
-    #[arg(long)]
-    reuse_processes: bool,
-    #[command(flatten)]
-    pub backend: BackendOptions,
-}
-
 pub fn seconds(text: &str) -> Result<Duration> {
     let duration = Duration::try_from_secs_f64(text.parse()?)?;
     anyhow::ensure!(!duration.is_zero(), "it must be more than 0");
     anyhow::ensure!(duration.as_secs() < 1_000_000_000, "it is too large");
     Ok(duration)
-}
-
-impl AgentOptions {
-    pub fn load(&self, name: &str, interrupt: &Interrupt) -> Result<Entrant> {
-        self.load_with(name, interrupt.flag())
-    }
-
-    /// An agent that is waited for even after Ctrl-C, so that it can finish its game.
-    pub fn load_patient(&self, name: &str) -> Result<Entrant> {
-        self.load_with(name, Arc::default())
-    }
-
-    /// An agent that is not waited for once `stop` is raised.
-    pub fn load_with(&self, name: &str, stop: Arc<AtomicBool>) -> Result<Entrant> {
-        let (timeout, reuse_processes) = (self.timeout, self.reuse_processes);
-        let backend = self.backend.open(Timing::Paused).map_err(usage)?;
-        let options = Options { timeout, reuse_processes, stop, backend };
-        let agent = Entrant::load(name, &options).map_err(usage)?;
-        agent.warnings().iter().for_each(|warning| eprintln!("warning: {}", harmless(warning)));
-        Ok(agent)
-    }
 }

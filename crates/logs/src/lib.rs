@@ -27,6 +27,7 @@ mod error;
 mod files;
 mod guess;
 mod json;
+mod meta;
 pub mod mjai;
 mod mjsoul;
 mod order;

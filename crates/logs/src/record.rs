@@ -4,7 +4,7 @@ use shiai_riichi::{Event, Rules};
 
 use crate::claim::Claim;
 use crate::error::Place;
-use crate::mjai::meta::Meta;
+use crate::meta::Meta;
 use crate::secret::WallSecret;
 
 /// What a log says about a game as a whole.

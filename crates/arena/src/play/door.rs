@@ -15,11 +15,11 @@ use tracing::{info, warn};
 use tungstenite::handshake::server::create_response_with_body;
 use tungstenite::protocol::frame::coding::CloseCode;
 
+use super::Arena;
 use super::link::Link;
 use super::{lobby, table};
 use crate::metrics::Counted;
 use crate::secret;
-use crate::server::Arena;
 use crate::store::{Bot, Visit};
 
 /// A bot that has been let in.

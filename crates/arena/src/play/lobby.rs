@@ -8,12 +8,12 @@ use shiai_riichi::Players;
 use tokio::sync::oneshot;
 use tokio::time::{Instant, interval_at, sleep, timeout};
 
+use super::Arena;
 use super::door::{Guest, Refusal};
 use super::matching::{Seeker, tables};
 use super::table::{self, Player};
 use crate::metrics::Counted;
 use crate::secret::random;
-use crate::server::Arena;
 use crate::store::Bot;
 
 /// How often tables are made. Bots that come within one beat are matched by rating, not by arrival.

@@ -6,7 +6,9 @@ mod frames;
 mod link;
 mod lobby;
 mod matching;
+mod state;
 mod table;
 
 pub use door::routes;
 pub use lobby::{Lobby, pair};
+pub use state::Arena;

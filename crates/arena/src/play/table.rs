@@ -13,12 +13,12 @@ use tokio::time::{Instant, Sleep, sleep};
 use tracing::{info, warn};
 use tungstenite::protocol::frame::coding::CloseCode;
 
+use super::Arena;
 use super::chair::{Answer, Chair};
 use super::door::Guest;
 use super::frames::{self, Status};
 use crate::metrics::Counted;
 use crate::secret::random;
-use crate::server::Arena;
 use crate::store::{Bot, Finished, Tally, now};
 
 /// How often the seats that are not asked get the events that have settled.

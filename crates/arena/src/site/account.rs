@@ -14,7 +14,7 @@ use tracing::info;
 
 use super::oauth::{SESSION, cookie, set_cookie};
 use super::{Problem, Result, Shared, page, query, show};
-use crate::server::Arena;
+use crate::play::Arena;
 use crate::store::{Account, Bot, StoreError};
 use crate::{limits, secret};
 

@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use super::query::{self, Listing};
 use super::show::stamp;
 use super::{Result, Shared};
-use crate::server::Arena;
+use crate::play::Arena;
 use crate::store::{Bot, Game, Seating};
 
 pub fn routes() -> Router<Arc<Arena>> {

@@ -10,7 +10,7 @@ use axum::routing::get;
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag};
 
 use super::page;
-use crate::server::Arena;
+use crate::play::Arena;
 
 const TEXT: &str = include_str!("../../../../docs/protocol.md");
 

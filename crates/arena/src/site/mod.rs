@@ -23,7 +23,7 @@ use serde_json::json;
 use tracing::warn;
 
 use crate::limits;
-use crate::server::Arena;
+use crate::play::Arena;
 use crate::store::StoreError;
 
 type Shared = State<Arc<Arena>>;

@@ -17,8 +17,8 @@ use tracing::{info, warn};
 use url::Url;
 
 use super::{Problem, Result, Shared};
+use crate::play::Arena;
 use crate::secret;
-use crate::server::Arena;
 use crate::store::SESSION_SECONDS;
 
 pub const SESSION: &str = "shiai_session";

@@ -16,8 +16,8 @@ use tokio::sync::Semaphore;
 use super::chart::{Chart, Scale};
 use super::query::{self, Listing};
 use super::{Problem, Result, Shared, page, show};
+use crate::play::Arena;
 use crate::rating::Rating;
-use crate::server::Arena;
 use crate::store::{Bot, Game};
 
 pub fn routes() -> Router<Arc<Arena>> {

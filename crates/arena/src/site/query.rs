@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::{Problem, Result};
-use crate::server::Arena;
+use crate::play::Arena;
 use crate::store::{Board, Bot, Game, now};
 
 #[derive(Deserialize)]

@@ -5,8 +5,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use anyhow::Result;
 use shiai_arena::client::{Client, ClientError, Note, Stop};
 
+use crate::agents::AgentOptions;
 use crate::interrupt::Interrupt;
-use crate::options::AgentOptions;
 use crate::output::{count, print};
 use crate::{Verdict, usage};
 
@@ -37,7 +37,8 @@ pub fn run(args: Args) -> Result<Verdict> {
         std::env::var("SHIAI_TOKEN").map_err(|_| usage("set SHIAI_TOKEN to the bot's token"))?;
     let client = Client::new(&args.url, &token).map_err(usage)?;
     let stop = Interrupt::catch()?.flag();
-    let agent = args.options.load_patient(&args.agent)?;
+    // It is waited for even after Ctrl-C, so that it can finish its game.
+    let agent = args.options.load(&args.agent, Default::default())?;
     let mut told = false;
     let report = client.play(
         &agent,

@@ -6,7 +6,7 @@ use serde::de::{Deserialize, Deserializer, Error};
 use serde_json::Value;
 use shiai_riichi::{Points, Tile, Tiles};
 
-use super::meta::Meta;
+use crate::meta::Meta;
 
 /// A tile, or `None` for `?`.
 #[derive(Clone, Copy)]

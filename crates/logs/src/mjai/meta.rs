@@ -1,69 +1,12 @@
-//! What the players thought, under `meta`: shiai's decisions, and Mortal's values.
+//! Reading the opinions in a log's or a reply's `meta`.
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use shiai_riichi::{Action, ChiPlace, Event, Players, Rules, Seat, Tile, Tracker, View};
 
 use super::action::{BadReply, read_action};
 use crate::decision::{Candidate, Decision, Opinion};
+use crate::meta::{Id, Meta};
 use crate::record::Entry;
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Meta {
-    /// The decisions that this event asked for.
-    #[serde(default)]
-    decisions: Vec<Written>,
-    /// Mortal's value of each action in `mask_bits`, for the decision that made this event.
-    #[serde(default, skip_serializing)]
-    q_values: Option<Vec<Option<f32>>>,
-    #[serde(default, skip_serializing)]
-    mask_bits: Option<u64>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Written {
-    actor: Id<4>,
-    action: Id<{ Action::COUNT }>,
-    /// Each one's action, score and probability.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    candidates: Vec<(Id<{ Action::COUNT }>, f32, f32)>,
-    #[serde(default, skip_serializing_if = "String::is_empty")]
-    reason: String,
-}
-
-/// A number under `N`.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "usize")]
-struct Id<const N: usize>(usize);
-
-impl<const N: usize> TryFrom<usize> for Id<N> {
-    type Error = String;
-
-    fn try_from(id: usize) -> Result<Id<N>, String> {
-        if id < N {
-            Ok(Id(id))
-        } else {
-            Err(format!("meta has {id} where a number under {N} belongs"))
-        }
-    }
-}
-
-impl Meta {
-    pub(super) fn of<'a>(decisions: impl Iterator<Item = &'a Decision>) -> Meta {
-        // JSON has no infinity.
-        let finite = |number: f32| if number.is_nan() { 0.0 } else { number.clamp(-1e38, 1e38) };
-        let written = |Decision { seat, opinion, .. }: &Decision| Written {
-            actor: Id(seat.index()),
-            action: Id(opinion.action.id()),
-            candidates: (opinion.candidates.iter())
-                .map(|option| {
-                    (Id(option.action.id()), finite(option.score), finite(option.probability))
-                })
-                .collect(),
-            reason: opinion.reason.clone(),
-        };
-        Meta { decisions: decisions.map(written).collect(), ..Meta::default() }
-    }
-}
 
 /// The decisions in a record's entries. `events` are the first of those, as replayed.
 pub(crate) fn decisions(entries: &[Entry], events: &[Event], rules: Rules) -> Vec<Decision> {

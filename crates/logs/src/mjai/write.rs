@@ -7,7 +7,7 @@ use shiai_riichi::{
     Deal, DrawReason, Event, Meld, MeldKind, Players, Ryukyoku, Seat, Standings, Tile, Tiles, Win,
 };
 
-use super::{CHOMBO, MELDS, REASONS, VERSION, meta, name_of};
+use super::{CHOMBO, MELDS, REASONS, VERSION, name_of};
 use crate::decision::Decision;
 use crate::record::Header;
 
@@ -177,7 +177,7 @@ impl Serialize for Json<'_> {
             _ => true,
         });
         if shown.clone().next().is_some() {
-            fields!(map, "meta": meta::Meta::of(shown));
+            fields!(map, "meta": crate::meta::Meta::of(shown));
         }
         map.end()
     }

@@ -15,8 +15,9 @@ use std::time::Instant;
 use anyhow::{Context, Result};
 use shiai_agents::{Match, MatchError};
 
+use crate::agents::AgentOptions;
 use crate::interrupt::Interrupt;
-use crate::options::{AgentOptions, RuleOptions, Threads};
+use crate::options::{RuleOptions, Threads};
 use crate::output::{count, print, progress};
 use crate::ray::{RayOptions, Worker};
 use crate::{Verdict, usage};
@@ -74,7 +75,7 @@ pub struct Args {
 impl Args {
     fn contest(&self, stop: Arc<AtomicBool>) -> Result<Match> {
         let rules = self.rules.rules()?;
-        let agents = self.agents.iter().map(|name| self.outside.load_with(name, stop.clone()));
+        let agents = self.agents.iter().map(|name| self.outside.load(name, stop.clone()));
         let games = self.games.unwrap_or(if self.until_decided { 1_000_000 } else { 1000 });
         let contest = Match::new(rules, agents.collect::<Result<Vec<_>>>()?, games, self.seed)
             .and_then(|contest| {

@@ -16,8 +16,8 @@ use shiai_riichi::Seat;
 use shiai_viewer::Replay;
 use shiai_viewer::page::{Listing, Source, document};
 
+use crate::agents::AgentOptions;
 use crate::interrupt::Interrupt;
-use crate::options::AgentOptions;
 use crate::output::{count, harmless, print, progress};
 use crate::serve::ServeOptions;
 use crate::{Verdict, usage};
@@ -73,7 +73,8 @@ fn show(args: &Args, interrupt: &Interrupt) -> Result<()> {
         return decisions::show(shelf, args, interrupt);
     }
     ensure!(args.video.is_none(), usage("--video takes the records of shiai play --record"));
-    let agent = args.review.as_ref().map(|name| args.outside.load(name, interrupt)).transpose()?;
+    let agent =
+        args.review.as_ref().map(|name| args.outside.load(name, interrupt.flag())).transpose()?;
     let seat = args.seat.and_then(|seat| Seat::new(seat.into()));
     let reviewer = agent.map(|agent| Reviewer { agent, seat });
     let library = Library::open(&args.record, reviewer, interrupt.flag())?;
