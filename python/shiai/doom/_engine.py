@@ -35,6 +35,8 @@ class Handle:
             "doom_map": level,
             "doom_skill": skill,
             "window_visible": False,
+            # The engine would never take this message off the screen again.
+            "game_args": "+cl_showsecretmessage 0",
             "screen_resolution": getattr(vizdoom.ScreenResolution, f"RES_{resolution.upper()}"),
             "screen_format": vizdoom.ScreenFormat.RGB24,
             "depth_buffer_enabled": True,
