@@ -1,4 +1,4 @@
-"""Times jobs of about a minute by the clock, on threads and on a private Ray with the same cores."""
+"""Times jobs of about a minute by the clock, on threads and on a private Ray of the same size."""
 
 import os
 import tempfile

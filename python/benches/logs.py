@@ -3,6 +3,7 @@
 The argument is a folder of logs in any format, of which about 300 are taken; by default, self-play.
 """
 
+import shutil
 import sys
 import tempfile
 from pathlib import Path
@@ -37,7 +38,10 @@ def main(folder: Path) -> None:
     if sys.argv[1:]:
         logs.mkdir()
         found = sorted(Path(sys.argv[1]).iterdir())
-        shiai("convert", *found[:: max(1, len(found) // GAMES)], "-o", logs)
+        (folder / "taken").mkdir()
+        for path in found[:: max(1, len(found) // GAMES)]:
+            shutil.copy(path, folder / "taken")
+        shiai("convert", folder / "taken", "-o", logs)
     else:
         shiai("match", "greedy", "random", "--games", GAMES, "--logs", logs)
     paths = sorted(logs.iterdir())

@@ -11,7 +11,9 @@ try:
     import torch
     import transformers
 except ModuleNotFoundError as error:
-    raise ModuleNotFoundError("nli needs PyTorch: pip install 'shiai[nli]'") from error
+    raise ModuleNotFoundError(
+        "nli needs PyTorch and Transformers: pip install 'shiai[nli]'"
+    ) from error
 
 DEFAULT = "cross-encoder/nli-deberta-v3-xsmall"
 

@@ -140,6 +140,15 @@ def test_a_match_resumes_and_reports_faults_as_it_does_locally(cluster, tmp_path
     assert files(tmp_path / "there") == files(tmp_path / "here")
 
 
+def test_a_file_that_was_not_found_can_be_sent(cluster, tmp_path):
+    (tmp_path / "w1.dat").touch()
+    agent = "open('w' + '1.dat').close()\nclass A:\n act = lambda _, obs: obs.legal_actions()[0]"
+    (tmp_path / "a.py").write_text(agent)
+    line = f"match py:a.py:A greedy --games 4 --ray {cluster}"
+    assert "'w1.dat'; send it with --ray-file" in shiai(line, tmp_path).stderr
+    assert report(f"{line} --ray-file w1.dat", tmp_path)["games"] == 4
+
+
 def test_a_dataset_equals_the_local_one(cluster, tmp_path):
     match("greedy", "random", games=60, mode="4p-red-single", logs=tmp_path / "logs")
     with zipfile.ZipFile(tmp_path / "logs/more.zip", "w", zipfile.ZIP_DEFLATED) as archive:

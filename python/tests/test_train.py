@@ -124,7 +124,7 @@ def test_a_checkpoint_runs_no_code(train, tmp_path):
             return os.mkdir, (str(tmp_path / "sprung"),)
 
     need("torch").save({"shiai_checkpoint": 1, "weights": Trap()}, tmp_path / "trap.pt")
-    with pytest.raises(ValueError, match=r"trap\.pt is no checkpoint"):
+    with pytest.raises(ValueError, match=r"trap\.pt cannot be read"):
         train.load(tmp_path / "trap.pt")
     assert not (tmp_path / "sprung").exists()
 
@@ -153,9 +153,17 @@ def test_what_would_lose_or_mix_up_work_is_refused(train, taught, logs, tmp_path
         with pytest.raises(ValueError, match=message):
             train.ppo(**options)
     assert sorted(path.name for path in tmp_path.iterdir()) == ["cut.checkpoint.pt", "mine.onnx"]
-    done = shiai(f"train imitate {tmp_path}/absent -o {new}")
-    assert done.returncode != 0
-    assert ("absent" in done.stderr, "Traceback" in done.stderr) == (True, False)
+    with pytest.raises(ValueError, match="has paths"):
+        train.imitate(min(logs.iterdir()), output=taught["output"])
+    with pytest.raises(ValueError, match="has start None"):
+        train.imitate(logs, output=taught["output"], start=new)
+    done = shiai(f"train imitate absent -o {new}")
+    assert (done.returncode, done.stderr) == (2, "error: absent: there is no such file or folder\n")
+
+
+def test_a_finished_training_says_so(taught, logs):
+    done = shiai(f"train imitate {logs} -o '{taught['output']}' --epochs 4 --minutes 60")
+    assert "Earlier runs had finished" in done.stdout
 
 
 def test_the_example_in_the_manual(train, tmp_path, monkeypatch):

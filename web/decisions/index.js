@@ -238,7 +238,10 @@ async function poll() {
   const newest = names.at(-1);
   if (playing && isThrough && newest && newest !== episode?.name) await open(newest, 0);
   draw();
-  setTimeout(() => poll().catch(() => complain(new Error("The run has ended."))), 100);
+  setTimeout(
+    () => poll().catch(() => complain(new Error("The run has ended. With --record, it could be replayed."))),
+    100,
+  );
 }
 
 /** @param {Error} error */

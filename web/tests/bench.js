@@ -8,7 +8,9 @@ const quantile = (values, share) =>
   values.toSorted((a, b) => a - b)[Math.floor(share * (values.length - 1))].toFixed(1);
 
 const [short] = botGames("4p-red-single", 1).logs;
-const long = botGames("4p-red-half", 1000).logs.reduce((a, b) => (statSync(a).size > statSync(b).size ? a : b));
+const long = botGames("4p-red-half", 1000).logs.reduce((a, b) =>
+  statSync(a).size > statSync(b).size ? a : b,
+);
 const url = pageOf(long);
 const browser = await launch();
 const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });

@@ -239,6 +239,39 @@ describe("the viewer", BROWSER, () => {
     );
   });
 
+  test("--deal-ins opens at the worst discard of a player, and lists the next worst", async (t) => {
+    const losses = logs.flatMap((log) => {
+      const events = eventsOf(log);
+      const rons = events.filter((event) => event.type === "hora" && event.actor !== event.target);
+      const lost = (ron) =>
+        events
+          .slice(events.indexOf(ron))
+          .slice(0, 2)
+          .filter((event) => event.type === "hora");
+      const sums = rons.map((ron) => lost(ron).reduce((sum, { deltas }) => sum + deltas[ron.target], 0));
+      return sums.length ? [Math.min(...sums)] : [];
+    });
+    const page = await visit(t, browser, pageOf(folder, "--deal-ins", "GREED"));
+    const games = page.getByRole("combobox", { name: "Game" });
+    const labels = await games.locator("option").allTextContents();
+    assert.deepEqual(
+      labels.map(parseFloat),
+      losses.toSorted((a, b) => a - b),
+    );
+    for (const label of labels.slice(0, 2)) {
+      if (label !== labels[0]) {
+        await page.evaluate(() => {
+          window.loaded = new Promise((done) => document.addEventListener("load", done, true));
+        });
+        await games.selectOption(label);
+        await page.evaluate(() => window.loaded.then(() => {}));
+      }
+      const { step, seat } = await viewOf(page);
+      const [discard, ron] = eventsOf(join(folder, label.split(" in ")[1])).slice(step + 1);
+      assert.deepEqual([discard.type, discard.actor, ron.type, ron.target], ["dahai", seat, "hora", seat]);
+    }
+  });
+
   test("a folder is served to this computer only, and a link names the game", async (t) => {
     writeFileSync(join(folder, "broken.json"), "no log");
     const server = spawn(SHIAI, ["view", folder, "--port", "0"]);

@@ -67,7 +67,7 @@ export class ShiaiViewer extends HTMLElement {
     this.#root.adoptedStyleSheets = [sheet];
     this.#root.append(this.#frame);
     this.addEventListener("change", (event) => {
-      if (event.target === this.#games) this.#load({ step: 0, seat: ANY_SEAT });
+      if (event.target === this.#games) this.#load({ step: 0, seat: ANY_SEAT, ...this.#listedView });
     });
     // In a longer page the wheel scrolls, until the viewer is clicked.
     const wheel = (/** @type {WheelEvent} */ event) => {
@@ -116,6 +116,7 @@ export class ShiaiViewer extends HTMLElement {
     });
     addEventListener("hashchange", () => this.#followLink() && this.#load(), { signal });
     if (this.#player) return;
+    this.show(this.#listedView);
     this.#followLink();
     this.#load();
   }
@@ -136,6 +137,11 @@ export class ShiaiViewer extends HTMLElement {
     return this.querySelector("select");
   }
 
+  /** The view that the chosen game asks to open with. */
+  get #listedView() {
+    return readView((name) => this.#games?.selectedOptions[0]?.dataset[name] ?? null);
+  }
+
   /** The player, unless the element takes no input. */
   get #active() {
     return this.hasAttribute("frozen") ? undefined : this.#player;
@@ -144,12 +150,13 @@ export class ShiaiViewer extends HTMLElement {
   /** Takes the view from the address, if that names this element. Returns whether it names another game. */
   #followLink() {
     const link = linked();
-    if (!link.has("step") || (link.get("viewer") ?? "") !== this.id) return false;
+    if (!(link.has("step") || link.has("game")) || (link.get("viewer") ?? "") !== this.id) return false;
     const game = [...(this.#games?.options ?? [])].find((option) => option.value === link.get("game"));
     const other = game !== undefined && !game.selected;
     if (other) {
       game.selected = true;
       this.#close();
+      this.show({ step: 0, seat: ANY_SEAT, ...this.#listedView });
     }
     this.show(readView((name) => link.get(name)));
     if (this.id) this.scrollIntoView();

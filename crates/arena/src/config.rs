@@ -8,7 +8,7 @@ use url::Url;
 /// Where an arena keeps its bots, games and ratings.
 #[derive(Clone, clap::Args)]
 pub struct Storage {
-    /// The arena's folder, which is made if it is missing
+    /// The arena's folder
     #[arg(long, value_name = "DIR")]
     pub data: PathBuf,
     /// A postgres:// URL [default: SQLite, in DIR]
@@ -23,7 +23,7 @@ pub struct Config {
     #[command(flatten)]
     pub storage: Storage,
     /// The address to listen on; port 0 takes a free one
-    #[arg(long, value_name = "HOST:PORT", default_value = "127.0.0.1:7480")]
+    #[arg(long, value_name = "HOST:PORT", default_value = "127.0.0.1:7480", value_parser = address)]
     pub listen: String,
     /// The address that people type, behind a proxy [default: http://HOST:PORT]
     #[arg(long, value_name = "URL", value_parser = site_url)]
@@ -81,4 +81,9 @@ fn site_url(text: &str) -> anyhow::Result<Url> {
     let url = web_url(text)?;
     anyhow::ensure!(url.path() == "/", "the arena needs a host of its own, with no path");
     Ok(url)
+}
+
+fn address(text: &str) -> Result<String, &'static str> {
+    let port = text.rsplit_once(':').and_then(|(_, port)| port.parse::<u16>().ok());
+    port.map(|_| text.into()).ok_or("write HOST:PORT, such as 127.0.0.1:7480")
 }

@@ -14,6 +14,7 @@ use crate::output::harmless;
 use crate::usage;
 
 #[derive(clap::Args)]
+#[command(next_help_heading = "Outside agents")]
 pub struct AgentOptions {
     /// Seconds that an outside agent has for an answer, and three times that for its first
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]

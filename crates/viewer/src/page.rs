@@ -7,6 +7,7 @@ use base64::write::EncoderStringWriter;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use html_escape::{encode_double_quoted_attribute, encode_text};
+use shiai_riichi::Seat;
 
 use crate::replay::Replay;
 
@@ -45,6 +46,8 @@ pub struct Listing {
     pub label: String,
     /// Where its replay is.
     pub source: Source,
+    /// The step that it opens at and the seat at the bottom, if not its start.
+    pub opening: Option<(usize, Seat)>,
 }
 
 fn attribute(name: &str, value: &str) -> String {
@@ -53,9 +56,16 @@ fn attribute(name: &str, value: &str) -> String {
 
 /// A whole page that shows one game at a time, and keeps the view in its address.
 pub fn document(title: &str, games: &[Listing]) -> String {
-    let option = |Listing { label, source }: &Listing| {
+    let option = |Listing { label, source, opening }: &Listing| {
         let source = attribute(&format!("data-{}", source.attribute), &source.value);
-        format!("<option{}{source}>{}</option>\n", attribute("value", label), encode_text(label))
+        let opening =
+            opening.map(|(step, seat)| format!(" data-step=\"{step}\" data-seat=\"{seat}\""));
+        let opening = opening.unwrap_or_default();
+        format!(
+            "<option{}{opening}{source}>{}</option>\n",
+            attribute("value", label),
+            encode_text(label)
+        )
     };
     format!(
         "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\

@@ -4,6 +4,7 @@ import contextlib
 import importlib.util
 import os
 import secrets
+import shutil
 import site
 import socket
 import tempfile
@@ -105,7 +106,7 @@ def _session(address: str, options: dict[str, Any], seconds: float | None) -> It
     """Ray has a thread of its own, which can be given up on and which sets no signal handler."""
     import ray
 
-    joined, over = Future[object](), threading.Event()
+    joined, over = Future[Any](), threading.Event()
 
     def hold() -> None:
         try:
@@ -118,7 +119,7 @@ def _session(address: str, options: dict[str, Any], seconds: float | None) -> It
     threading.Thread(target=hold, daemon=True).start()
     try:
         try:
-            joined.result(seconds)
+            context = joined.result(seconds)
         except Exception as error:
             cause = str(error) or f"it gave no answer in {seconds} s"
             raise ConnectionError(
@@ -129,6 +130,8 @@ def _session(address: str, options: dict[str, Any], seconds: float | None) -> It
             yield
         finally:
             ray.shutdown()
+            if address == "local":
+                shutil.rmtree(context.address_info["session_dir"], ignore_errors=True)
     finally:
         over.set()
 

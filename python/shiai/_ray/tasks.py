@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import os
+import re
 import tempfile
 import time
 from pathlib import Path
@@ -38,7 +39,13 @@ class Ticket:
         import ray
 
         self._done = bool(ray.wait([self._reference], timeout=seconds)[0])
-        return results([self._reference])[0] if self._done else None
+        try:
+            return results([self._reference])[0] if self._done else None
+        except RuntimeError as error:
+            # Paths are shown as they are on this machine.
+            text = re.sub(r"/[^\s'\"]*/_ray_pkg_\w+", "", str(error))
+            hint = "; send it with --ray-file" if "No such file" in text else ""
+            raise RuntimeError(text + hint) from error
 
     def close(self) -> None:
         """Withdraw it."""

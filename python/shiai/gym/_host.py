@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from shiai._native import built_in_envs
 from shiai.gym import _mujoco, _registry
+from shiai.riichi import Observation
 from shiai.riichi._outside import find_class, traceback_of
 
 #: An action as Rust has it: a discrete one, or the numbers of any other.
@@ -180,7 +181,12 @@ class Player:
 
     def play(self, hosted: Hosted) -> Plain:
         """Return the agent's action in a hosted environment."""
-        return hosted.plain_action(self.act(hosted.observation, hosted.info))
+        try:
+            return hosted.plain_action(self.act(hosted.observation, hosted.info))
+        except AttributeError as error:
+            if error.obj is hosted.observation and hasattr(Observation, error.name or ""):
+                error.add_note("shiai play passes arrays; shiai match passes an Observation.")
+            raise
 
 
 def _is_required(parameter: inspect.Parameter) -> bool:

@@ -3,10 +3,13 @@
 import ctypes
 import importlib
 import importlib.util
+import os
 import sys
 import traceback
 from pathlib import Path
 from types import ModuleType
+
+_PACKAGE = f"{Path(__file__).parents[1]}{os.sep}"
 
 
 def find_class(name: str) -> type:
@@ -56,12 +59,12 @@ def _search(folder: Path) -> None:
 
 
 def traceback_of(error: BaseException) -> str:
-    """Return the end of an exception's traceback, without the frames of the import system."""
+    """Return the end of an exception's traceback, without the frames that lead to the agent."""
     report = traceback.TracebackException.from_exception(error)
     report.stack[:] = [
         frame
         for frame in report.stack
-        if frame.filename != __file__ and "importlib" not in frame.filename
+        if not frame.filename.startswith(_PACKAGE) and "importlib" not in frame.filename
     ]
     return "".join(report.format()).rstrip()[-2000:]
 

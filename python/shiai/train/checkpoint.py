@@ -4,7 +4,6 @@ import contextlib
 import copy
 import logging
 import os
-import pickle
 import warnings
 from collections.abc import Iterator
 from pathlib import Path
@@ -47,12 +46,14 @@ def save(path: Path, policy: Policy, **more: Any) -> None:
 
 def read(path: Path) -> tuple[Policy, dict[str, Any]]:
     """Return a checkpoint's policy, and all that it holds. No code in the file is run."""
-    try:
-        stored = torch.load(path, map_location="cpu", weights_only=True)
-    except pickle.UnpicklingError as error:
-        raise ValueError(f"{path} is no checkpoint: it is not tensors and plain values") from error
-    except Exception as error:
-        raise ValueError(f"{path} cannot be read: {str(error) or 'it is cut short'}") from error
+    if not path.is_file():
+        raise ValueError(f"there is no {path}, the checkpoint that holds the policy's network")
+    with path.open("rb") as file:
+        try:
+            stored = torch.load(file, map_location="cpu", weights_only=True)
+        except Exception as error:
+            cause = "it is damaged, or holds more than tensors and plain values"
+            raise ValueError(f"{path} cannot be read: {cause}") from error
     version = stored.get("shiai_checkpoint") if isinstance(stored, dict) else None
     if version != VERSION:
         found = "not a checkpoint of shiai" if version is None else f"of version {version}"

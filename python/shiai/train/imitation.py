@@ -33,8 +33,11 @@ def imitate(
 ) -> dict[str, Any]:
     """Do what `shiai train imitate` does, and return what its `--json` prints."""
     listed = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+    if missing := [path for path in listed if not os.path.exists(path)]:
+        raise ValueError(f"{missing[0]}: there is no such file or folder")
     read = functools.partial(Batches, listed, BATCH, skip_forced=True)
-    run = Run({"method": "imitate"}, options, read(features=options.get("features")).encoder)
+    settings = {"method": "imitate", "paths": sorted(map(os.path.abspath, listed))}
+    run = Run(settings, options, read(features=options.get("features")).encoder)
     read = functools.partial(read, features=run.policy.encoder, seed=run.seed)
     train, held_out = read(split="train", shuffle=SHUFFLE), read(split="validation", shuffle=False)
 

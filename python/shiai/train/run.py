@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import os
 import signal
 import threading
 import time
@@ -68,15 +69,18 @@ class Run:
         torch.manual_seed(self.seed)
 
         self.settings = settings | {"seed": self.seed}
+        if "start" in options:
+            self.settings["start"] = os.path.abspath(options["start"])
         self.resumed = self.checkpoint.exists() and not options.get("restart")
         self.policy, stored = self._network(options, features)
         self.optimizer = torch.optim.AdamW(self.policy.to(self.device).parameters(), fused=True)
         if self.resumed:
             self.optimizer.load_state_dict(stored["optimizer"])
+            self.settings = stored["settings"]
         self.state: dict[str, Any] = stored.get("state", {"steps": 0, "samples": 0})
         """What the training keeps in its checkpoint."""
         self._earlier, self._data_seconds = stored.get("seconds", (0.0, 0.0))
-        self.interrupted = False
+        self._earlier_samples, self.interrupted = self.state["samples"], False
 
     def _network(self, options: Options, features: str) -> tuple[Policy, dict[str, Any]]:
         asked: dict[str, Any] = {key: options.get(key) for key in ("features", "width", "blocks")}
@@ -85,7 +89,10 @@ class Run:
             asked["features"], _ = encoder_info(asked["features"])
         advice = "choose another -o, or pass --restart"
         if self.resumed:
-            source, (policy, stored) = self.checkpoint, checkpoint.read(self.checkpoint)
+            try:
+                source, (policy, stored) = self.checkpoint, checkpoint.read(self.checkpoint)
+            except ValueError as error:
+                raise ValueError(f"{error}; {advice}") from error
             found, asked = stored["settings"] | policy.shape, self.settings | asked
         elif self.output.exists() and not options.get("restart"):
             raise ValueError(f"{self.output} exists, with no checkpoint to go on from; {advice}")
@@ -105,8 +112,11 @@ class Run:
         # What was drawn after the checkpoint, or by a training that is replaced, is hidden.
         writer = SummaryWriter(self.curves, purge_step=self.state["samples"], flush_secs=10)
         self._writer = self._exits.enter_context(writer)
-        shape = "{bar:40} {percentage:3.0f}%, {remaining} left{postfix}"
-        bar = tqdm(total=1.0, bar_format=shape, leave=False, disable=None)
+        shape, done = (
+            "{bar:30} {percentage:3.0f}%, {remaining} left{postfix}",
+            min(self.progress, 1),
+        )
+        bar = tqdm(total=1.0, initial=done, bar_format=shape, leave=False, disable=None)
         self._bar = self._exits.enter_context(bar)
         if threading.current_thread() is threading.main_thread():
             for number in (signal.SIGINT, signal.SIGTERM):
@@ -167,7 +177,7 @@ class Run:
         """Add a point to each curve, show the first, and write a checkpoint now and then."""
         for name, value in figures.items():
             self._writer.add_scalar(name, value, self.state["samples"])
-        self._bar.set_postfix(dict(list(figures.items())[:2]), refresh=False)
+        self._bar.set_postfix(dict(list(figures.items())[:1]), refresh=False)
         self._bar.update(min(self.progress, 1) - self._bar.n)
         if time.monotonic() - self._saved > SAVE_SECONDS:
             self.save()
@@ -188,6 +198,7 @@ class Run:
         """What `--json` prints, once the run has been left."""
         return figures | {
             "samples": self.state["samples"],
+            "new_samples": self.state["samples"] - self._earlier_samples,
             "seconds": self._earlier,
             "data_share": self._data_seconds / self._earlier,
             "encoder": self.policy.encoder,

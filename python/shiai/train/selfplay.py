@@ -42,7 +42,7 @@ def ppo(
 ) -> dict[str, Any]:
     """Do what `shiai train ppo` does, and return what its `--json` prints."""
     run = Run({"method": "ppo"}, options, "planes")
-    is_new = run.state.setdefault("from_scratch", "start" not in options)
+    is_new = "start" not in run.settings
     shaping = shanten_reward if shanten_reward is not None else 1000 if is_new else 0
     bots = None if opponents in ("self", "past") else opponents
     random = np.random.default_rng([run.seed, run.state["steps"]])

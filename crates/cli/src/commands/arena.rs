@@ -15,6 +15,10 @@ use crate::output::{count, print, table};
 
 /// Run an arena, where bots connect, are matched and are rated
 #[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  shiai arena serve --data arena
+  shiai arena add-bot mine --data arena")]
 pub struct Args {
     #[command(subcommand)]
     command: Command,
@@ -27,7 +31,7 @@ pub struct Args {
 enum Command {
     /// Serve the bots and the site
     ///
-    /// SIGTERM or Ctrl-C lets the tables finish, and a second Ctrl-C stops at once.
+    /// It makes its folder if that is missing. SIGTERM or Ctrl-C lets the tables finish, and a second Ctrl-C stops at once.
     Serve(Box<Config>),
     /// Register a bot, and print only its token
     AddBot {

@@ -16,8 +16,12 @@ use crate::{Verdict, usage};
 /// ranked games, reconnecting after each and after any failure. Ctrl-C lets it finish its game, and
 /// a second Ctrl-C leaves at once.
 #[derive(clap::Args)]
+#[command(after_help = "\
+Example:
+  SHIAI_TOKEN=… shiai bot py:bot.py:Bot --url ws://127.0.0.1:7480 --games 3")]
 pub struct Args {
-    /// A built-in bot such as sensei, mjai:COMMAND, py:FILE.py:Class or onnx:FILE
+    /// random, tsumogiri, greedy, sensei, mjai:COMMAND, py:FILE.py:Class, py:module:Class, onnx:FILE
+    /// or criteria:FILE.toml
     agent: String,
     /// The arena's ws:// or wss:// address. With the path /ws/validate, the bot only validates
     #[arg(long)]
@@ -25,11 +29,11 @@ pub struct Args {
     /// Stop after this many ranked games [default: never]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     games: Option<u64>,
-    #[command(flatten)]
-    options: AgentOptions,
     /// Print one JSON object at the end
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    options: AgentOptions,
 }
 
 pub fn run(args: Args) -> Result<Verdict> {
@@ -64,7 +68,7 @@ pub fn run(args: Args) -> Result<Verdict> {
     } else if let games @ 2.. = report.games.len() {
         let places: f64 = report.games.iter().map(|game| f64::from(game.rank)).sum();
         print(format_args!(
-            "{}, mean place {:.2}",
+            "{}, mean rank {:.2}",
             count(games as u64, "game"),
             places / games as f64
         ))?;

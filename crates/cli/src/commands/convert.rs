@@ -20,6 +20,9 @@ use crate::{Verdict, usage};
 /// Each game is verified first. The output has one event a line, with the rules, names and every
 /// result. Exits with 1 if any game fails; the others are still written.
 #[derive(clap::Args)]
+#[command(after_help = "\
+Example:
+  shiai convert game.mjlog -o game.jsonl")]
 pub struct Args {
     /// A log file, or a folder or zip archive of them
     #[arg(value_name = "LOG")]

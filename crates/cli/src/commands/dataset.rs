@@ -18,6 +18,9 @@ use crate::{Verdict, usage};
 /// Each decision in each game that verifies is a sample. Run the same command again to go on after
 /// an interruption. Exits with 1 if any log fails; the others are still written.
 #[derive(clap::Args)]
+#[command(after_help = "\
+Example:
+  shiai dataset logs/ -o data/ --features planes+odds")]
 pub struct Args {
     /// Log files, or folders or zip archives of them
     #[arg(value_name = "PATH", required = true)]

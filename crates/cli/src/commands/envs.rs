@@ -9,8 +9,7 @@ use serde_json::{Value, json};
 use shiai_gym::{Options, Space, Spec, host, ids, make, thumbnail};
 
 use crate::Verdict;
-use crate::commands::matches::check_page;
-use crate::output::{harmless, print, progress, table};
+use crate::output::{check_output, harmless, print, progress, table};
 
 /// A space with more numbers than this has its bounds left out.
 const FEW: usize = 32;
@@ -122,7 +121,7 @@ fn text(listings: &[Listing]) -> String {
 }
 
 pub fn run(args: Args) -> Result<Verdict> {
-    args.html.as_deref().map(check_page).transpose()?;
+    args.html.as_deref().map(check_output).transpose()?;
     let ids = ids()?;
     let each = progress(ids.len() as u64, "environments").wrap_iter(ids.into_iter());
     let listings: Vec<_> = each.map(|id| Listing::new(id, args.html.is_some())).collect();

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use serde_json::json;
 use shiai_decisions::{Shelf, export};
 
-use crate::output::{count, harmless, print};
+use crate::output::{check_output, count, harmless, print};
 use crate::{Verdict, usage};
 
 /// Write the decisions that `shiai play --record` kept as a Parquet table
@@ -14,6 +14,9 @@ use crate::{Verdict, usage};
 /// Each answer to each question is a row. Exits with 1 if a record is damaged; the others are still
 /// written.
 #[derive(clap::Args)]
+#[command(after_help = "\
+Example:
+  shiai export runs/ -o decisions.parquet")]
 pub struct Args {
     /// A folder of records, or one of them
     #[arg(value_name = "RECORD")]
@@ -30,6 +33,7 @@ pub fn run(Args { record, output, json }: Args) -> Result<Verdict> {
     let (shelf, mut failed) = (Shelf::new(&record), Vec::new());
     ensure!(!shelf.names()?.is_empty(), "{}: no record of decisions is in it", record.display());
     ensure!(!shelf.holds(&output), usage(format_args!("{} is a record", output.display())));
+    check_output(&output)?;
     let [episodes, rows] = export(&shelf, &output, |error| {
         eprintln!("error: {}", harmless(&error.to_string()));
         failed.push(error.to_string());

@@ -1,6 +1,9 @@
 //! `shiai train`. The work is that of `shiai.train`, whose functions take these options as keywords.
 
+use std::time::Duration;
+
 use anyhow::Result;
+use indicatif::HumanDuration;
 use serde::Serialize;
 use serde_json::{Value, json};
 use shiai_dataset::Encoder;
@@ -13,9 +16,6 @@ use crate::ray::RayOption;
 use crate::{Verdict, usage};
 
 /// Train a riichi policy, and write it as ONNX
-///
-/// Beside FILE it writes TensorBoard curves, and a checkpoint from which the same command goes on.
-/// Ctrl-C writes the policy so far.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -30,25 +30,31 @@ pub struct Args {
 #[derive(clap::Subcommand)]
 enum Method {
     /// Learn to choose as the players of some games did
+    ///
+    /// Beside FILE it writes TensorBoard curves, and a checkpoint from which the same command goes
+    /// on. Ctrl-C writes the policy so far.
     Imitate {
         #[command(flatten)]
-        own: Imitate,
-        #[command(flatten)]
         shared: Shared,
+        #[command(flatten)]
+        own: ImitateOptions,
     },
     /// Learn by playing, with proximal policy optimisation
+    ///
+    /// Beside FILE it writes TensorBoard curves, and a checkpoint from which the same command goes
+    /// on. Ctrl-C writes the policy so far.
     Ppo {
         #[command(flatten)]
-        own: Ppo,
-        #[command(flatten)]
         shared: Shared,
+        #[command(flatten)]
+        own: PpoOptions,
         #[command(flatten)]
         cluster: RayOption,
     },
 }
 
 #[derive(clap::Args, Serialize)]
-struct Imitate {
+struct ImitateOptions {
     /// Logs or the shards of `shiai dataset`, as files, folders or zip archives
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<String>,
@@ -58,7 +64,7 @@ struct Imitate {
 }
 
 #[derive(clap::Args, Serialize)]
-struct Ppo {
+struct PpoOptions {
     /// self, past (its earlier versions), or a built-in bot [default: self]
     #[arg(long, value_name = "NAME", value_parser = opponents)]
     opponents: Option<String>,
@@ -128,11 +134,11 @@ fn minutes(text: &str) -> Result<f64> {
     Ok(seconds(text)?.as_secs_f64())
 }
 
-/// The figures that a training may report, with their names in words.
-const FIGURES: [(&str, &str); 4] = [
-    ("agreement", "held-out decisions that it agrees with"),
-    ("discard_agreement", "held-out discards outside riichi that it agrees with"),
-    ("tenpai_rate", "decisions at which it was tenpai, lately"),
+/// The shares that a training may report, with their names in words.
+const SHARES: [(&str, &str); 4] = [
+    ("agreement", "agreement with held-out decisions"),
+    ("discard_agreement", "and with their discards outside riichi"),
+    ("tenpai_rate", "tenpai, in the last games"),
     ("data_share", "time spent on making samples"),
 ];
 
@@ -154,17 +160,37 @@ pub fn run(args: Args) -> Result<Verdict> {
     if json {
         print(&report)?;
     } else {
+        let seconds = Duration::from_secs_f64(report["seconds"].as_f64().unwrap_or_default());
         print(format_args!(
-            "{} of {} in {:.1} minutes on {}",
+            "{} of {} in {} on {}",
             count(report["samples"].as_u64().unwrap_or_default(), "sample"),
             text("encoder"),
-            report["seconds"].as_f64().unwrap_or_default() / 60.0,
+            HumanDuration(seconds),
             text("device"),
         ))?;
-        for (key, what) in FIGURES {
+        for (key, what) in SHARES {
             let Some(share) = report[key].as_f64() else { continue };
-            print(format_args!("{:5.1}% of {what}", 100.0 * share))?;
+            print(format_args!("{what:40}{:5.1}%", 100.0 * share))?;
         }
+        let notes = [
+            (
+                name == "imitate" && report["agreement"].is_null(),
+                "There are too few games to hold any out.",
+            ),
+            (
+                report["resumed"] == true && report["new_samples"] != 0,
+                "This includes earlier runs.",
+            ),
+            (
+                report["resumed"] == true && report["new_samples"] == 0,
+                "Earlier runs had finished: raise --minutes or --epochs to train on, or pass --restart.",
+            ),
+            (
+                report["interrupted"] == true,
+                "The training was interrupted, and the same command goes on.",
+            ),
+        ];
+        notes.into_iter().filter(|note| note.0).try_for_each(|note| print(note.1))?;
         print(format_args!(
             "wrote {}, {} and {}",
             text("output"),

@@ -17,6 +17,9 @@ use crate::output::{count, harmless, print, progress};
 /// Reads Tenhou XML, tenhou.net/6 JSON, Mahjong Soul records and MJAI: plain, gzip or zstd, in
 /// folders or zip archives. Exits with 1 if any log fails.
 #[derive(clap::Args)]
+#[command(after_help = "\
+Example:
+  shiai verify logs/ more.zip")]
 pub struct Args {
     /// Log files, or folders or zip archives of them
     #[arg(value_name = "PATH", required = true)]

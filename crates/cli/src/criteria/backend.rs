@@ -24,6 +24,7 @@ enum Kind {
 }
 
 #[derive(clap::Args)]
+#[command(next_help_heading = "Criteria back end")]
 pub struct BackendOptions {
     /// What reads the criteria
     #[arg(long, value_name = "B", default_value = "rules", ignore_case = true)]
@@ -122,6 +123,7 @@ impl BackendOptions {
 }
 
 #[derive(clap::Args)]
+#[command(next_help_heading = "Timing")]
 pub struct TimingOptions {
     /// Keep the game running while the model thinks, and drop answers that miss the deadline
     #[arg(long)]

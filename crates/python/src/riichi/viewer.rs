@@ -83,7 +83,10 @@ impl Replay {
 
     /// A whole page that works offline.
     fn document(&self, title: &str) -> String {
-        document(title, &[Listing { label: title.into(), source: self.source().clone() }])
+        document(
+            title,
+            &[Listing { label: title.into(), source: self.source().clone(), opening: None }],
+        )
     }
 
     /// Each round's wind, dealer, honba and scores.

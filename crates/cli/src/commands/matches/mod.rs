@@ -7,7 +7,7 @@ pub use html::html;
 pub use text::{faults, text};
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Instant;
@@ -18,7 +18,7 @@ use shiai_agents::{Match, MatchError};
 use crate::agents::AgentOptions;
 use crate::interrupt::Interrupt;
 use crate::options::{RuleOptions, Threads};
-use crate::output::{count, print, progress};
+use crate::output::{check_output, count, print, progress};
 use crate::ray::{RayOptions, Worker};
 use crate::{Verdict, usage};
 
@@ -33,8 +33,8 @@ Examples:
   shiai match greedy random --games 10000
   shiai match 'mjai:python bot.py {seat}' greedy --until-decided --logs games")]
 pub struct Args {
-    /// random, tsumogiri, greedy, sensei, mjai:COMMAND, py:FILE.py:Class, onnx:FILE or
-    /// criteria:FILE.toml: one for each seat, or two for the first against copies of the second
+    /// random, tsumogiri, greedy, sensei, mjai:COMMAND, py:FILE.py:Class, py:module:Class, onnx:FILE
+    /// or criteria:FILE.toml: one for each seat, or two for the first against copies of the second
     #[arg(value_name = "AGENT", required = true)]
     agents: Vec<String>,
     /// Games to play, rounded up so that each deal is played from every seat [default: 1000, or at
@@ -57,8 +57,6 @@ pub struct Args {
     rules: RuleOptions,
     #[command(flatten)]
     threads: Threads,
-    #[command(flatten)]
-    outside: AgentOptions,
     /// Write each game's MJAI log into this folder, and resume from the games that are there
     #[arg(long, value_name = "DIR")]
     logs: Option<PathBuf>,
@@ -68,6 +66,8 @@ pub struct Args {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    outside: AgentOptions,
     #[command(flatten)]
     ray: RayOptions,
 }
@@ -97,19 +97,10 @@ impl Args {
     }
 }
 
-/// Refuses now what would otherwise fail after hours of play.
-pub fn check_page(page: &Path) -> Result<()> {
-    let folder = page.parent().filter(|folder| !folder.as_os_str().is_empty());
-    if page.is_dir() || folder.is_some_and(|folder| !folder.is_dir()) {
-        return Err(usage(format_args!("{}: not a file in an existing folder", page.display())));
-    }
-    Ok(())
-}
-
 pub fn run(args: Args, line: &[OsString]) -> Result<Verdict> {
     let interrupt = Interrupt::catch()?;
     let mut contest = args.contest(interrupt.flag())?;
-    args.html.as_deref().map(check_page).transpose()?;
+    args.html.as_deref().map(check_output).transpose()?;
     if args.ray.is_set() {
         args.outside.backend.check_spread()?;
     }

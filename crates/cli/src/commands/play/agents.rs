@@ -1,6 +1,7 @@
 //! From an agent's name to a player of an environment.
 
 use anyhow::Result;
+use shiai_agents::BotKind;
 use shiai_gym::{Agent, RandomAgent, Spec, host};
 
 use super::policy::Policy;
@@ -19,6 +20,9 @@ pub fn load(name: &str, spec: &Spec) -> Result<Box<dyn Agent>> {
             Ok(policy) => Ok(Box::new(policy)),
             Err(error) => Err(error.to_string()),
         },
+        (bot, "") if bot.parse::<BotKind>().is_ok() => {
+            Err("the riichi bots play in shiai match, or here as --set opponents=NAME".into())
+        }
         _ => Err("an agent is random, py:FILE.py:Class, py:module:Class, onnx:FILE or criteria:FILE.toml".into()),
     };
     loaded.map_err(|cause| usage(format_args!("{name}: {cause}")))

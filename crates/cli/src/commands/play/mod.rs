@@ -7,7 +7,7 @@ mod steered;
 mod studio;
 
 use std::ops::ControlFlow::{Break, Continue};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::{Context, Result};
@@ -100,6 +100,13 @@ pub fn blame(error: Error) -> anyhow::Error {
     if matches!(error, Error::Setup(_)) { usage(error) } else { error.into() }
 }
 
+impl Args {
+    fn say_written(&self, record: Option<&Path>) -> Result<()> {
+        let mut written = self.video.as_deref().into_iter().chain(record).filter(|_| !self.json);
+        Ok(written.try_for_each(|path| print(format_args!("wrote {}", path.display())))?)
+    }
+}
+
 pub fn run(args: Args) -> Result<Verdict> {
     let stop = Interrupt::catch()?.flag();
     if let Some((kind, criteria)) = args.agent.split_once(':')
@@ -150,5 +157,6 @@ pub fn run(args: Args) -> Result<Verdict> {
         print(report.text())?
     }
     written?;
+    args.say_written(None)?;
     Ok(if interrupted { Verdict::Interrupted } else { Verdict::Success })
 }

@@ -90,8 +90,13 @@ impl Report<'_> {
             estimate.mean,
             goal.unwrap_or_default()
         ));
-        for (name, mean) in self.mean_figures() {
-            lines.push(format!("mean {} {}", harmless(&name), shown(&mean)));
+        for (name, mean) in self.mean_figures().iter().filter(|_| self.episodes.len() > 1) {
+            let first = &self.episodes[0].figures[name];
+            let is_same = self.episodes.iter().all(|episode| episode.figures[name] == *first);
+            lines.push(match first.is_boolean() && is_same {
+                true => format!("{} {} in all", harmless(name), shown(first)),
+                false => format!("mean {} {}", harmless(name), shown(mean)),
+            });
         }
         lines.join("\n")
     }

@@ -36,13 +36,13 @@ pub struct CriteriaOptions {
     #[arg(long, requires = "record")]
     no_pictures: bool,
     #[command(flatten)]
-    backend: BackendOptions,
-    #[command(flatten)]
-    timing: TimingOptions,
-    #[command(flatten)]
     threads: Threads,
     #[command(flatten)]
     serve: ServeOptions,
+    #[command(flatten)]
+    backend: BackendOptions,
+    #[command(flatten)]
+    timing: TimingOptions,
 }
 
 impl CriteriaOptions {
@@ -146,6 +146,9 @@ pub fn run(args: &Args, criteria: &str, stop: Arc<AtomicBool>) -> Result<Verdict
             print(report)?;
         } else {
             print(report.text())?;
+        }
+        if !matches!(written, Some(Err(_))) {
+            args.say_written(options.record.as_deref())?;
         }
     }
     if let Some(server) = server {

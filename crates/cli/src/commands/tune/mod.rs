@@ -18,7 +18,7 @@ use super::play::EnvOptions;
 use crate::criteria::{BackendOptions, TimingOptions, Venue, blame, dollars};
 use crate::interrupt::Interrupt;
 use crate::options::{Threads, seconds};
-use crate::output::{count, harmless, print, progress};
+use crate::output::{check_output, count, harmless, print, progress};
 use crate::ray::{RayOptions, Worker};
 use crate::{Verdict, usage};
 use state::{StateFile, write};
@@ -58,7 +58,7 @@ pub struct Args {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
-    #[command(flatten, next_help_heading = "Playing")]
+    #[command(flatten)]
     backend: BackendOptions,
     #[command(flatten)]
     timing: TimingOptions,
@@ -140,6 +140,7 @@ pub fn run(args: Args, line: &[OsString]) -> Result<Verdict> {
     let stop = Interrupt::catch()?.flag();
     let (output, picture) = (&args.output, args.output.with_extension("chart.svg"));
     let name = args.name();
+    check_output(output)?;
     ensure!(!is_same_file(name.as_ref(), output), usage("-o would overwrite the first criteria"));
     if args.ray.is_set() {
         args.backend.check_spread()?;

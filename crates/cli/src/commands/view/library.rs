@@ -9,7 +9,9 @@ use anyhow::{Error, Result, bail, ensure};
 use rayon::prelude::*;
 use shiai_logs::{Record, Source, find_logs, replay};
 use shiai_viewer::Replay;
+use shiai_viewer::page::{self, Listing};
 
+use super::deal_ins::{DealIn, largest};
 use super::review::Reviewer;
 use crate::output::{harmless, progress};
 
@@ -31,6 +33,15 @@ pub struct Listed {
     index: usize,
     /// The path below the folder, and the game's number if the file has several.
     pub label: String,
+    /// The deal-in that it is listed for, if any.
+    deal_in: Option<DealIn>,
+}
+
+impl Listed {
+    pub fn listing(&self, source: page::Source) -> Listing {
+        let opening = self.deal_in.map(|DealIn { step, seat, .. }| (step, seat));
+        Listing { label: self.label.clone(), source, opening }
+    }
 }
 
 impl Library {
@@ -66,6 +77,24 @@ impl Library {
             Some((game, cause)) => bail!(harmless(&format!("{}: {cause}", game.path.display()))),
             None => bail!("{}: no round has been dealt", root.display()),
         }
+    }
+
+    /// Keeps the games in which a player with `name` in its name dealt in, the largest loss first.
+    pub fn keep_deal_ins(&mut self, name: &str) -> Result<()> {
+        let files = self.games.par_chunk_by_mut(|a, b| a.path == b.path);
+        files.for_each(|games| {
+            let records = games[0].source.read().unwrap_or_default();
+            for (game, record) in games.iter_mut().zip(&records) {
+                game.deal_in = largest(&replay(record), name);
+            }
+        });
+        self.games.retain_mut(|game| {
+            let label = game.deal_in.map(|it| format!("{} in {}", it.points, game.label));
+            label.map(|label| game.label = label).is_some()
+        });
+        self.games.sort_by_key(|game| game.deal_in.map(|deal_in| deal_in.points));
+        ensure!(!self.games.is_empty(), "no player with {name:?} in its name has dealt in");
+        Ok(())
     }
 
     pub fn is_stopped(&self) -> bool {
@@ -117,6 +146,7 @@ fn list(source: Source, root: &Path) -> impl Iterator<Item = Listed> + use<> {
         path: source.path.clone(),
         source: source.clone(),
         index,
+        deal_in: None,
         label: if games == 1 { name.clone() } else { format!("{name}, game {}", index + 1) },
     })
 }

@@ -1,5 +1,6 @@
 //! `shiai view`.
 
+mod deal_ins;
 mod decisions;
 mod library;
 mod review;
@@ -14,14 +15,14 @@ use serde_json::json;
 use shiai_decisions::Shelf;
 use shiai_riichi::Seat;
 use shiai_viewer::Replay;
-use shiai_viewer::page::{Listing, Source, document};
+use shiai_viewer::page::{Source, document};
 
 use crate::agents::AgentOptions;
 use crate::interrupt::Interrupt;
-use crate::output::{count, harmless, print, progress};
+use crate::output::{check_output, count, harmless, print, progress};
 use crate::serve::ServeOptions;
 use crate::{Verdict, usage};
-use library::Library;
+use library::{Library, Listed};
 use review::Reviewer;
 
 /// The most games that one page or one JSON object holds.
@@ -33,7 +34,7 @@ const MAX_AT_ONCE: usize = 500;
 /// the page to this computer only, until Ctrl-C.
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  shiai view logs/\n  shiai view game.jsonl --review sensei --html game.html"
+    after_help = "Examples:\n  shiai view logs/\n  shiai view logs/ --deal-ins bot.py\n  shiai view game.jsonl --review sensei --html game.html"
 )]
 pub struct Args {
     /// A log in any format that shiai reads, a record of decisions, or a folder of either
@@ -48,6 +49,9 @@ pub struct Args {
     /// Review only this seat, from 0
     #[arg(long, value_name = "N", requires = "review", value_parser = clap::value_parser!(u8).range(0..4))]
     seat: Option<u8>,
+    /// List the games by the largest deal-in of players with NAME in their name, and open each there
+    #[arg(long, value_name = "NAME")]
+    deal_ins: Option<String>,
     /// For records of decisions: write an mp4 file with the overlay, and do not serve
     #[arg(long, value_name = "FILE", conflicts_with_all = ["html", "port", "no_open"])]
     video: Option<PathBuf>,
@@ -56,7 +60,7 @@ pub struct Args {
     /// Print the replays as one JSON object, and do not serve; with --html, say what was written
     #[arg(long, conflicts_with_all = ["port", "no_open"])]
     json: bool,
-    #[command(flatten, next_help_heading = "An outside reviewer")]
+    #[command(flatten)]
     outside: AgentOptions,
 }
 
@@ -77,13 +81,17 @@ fn show(args: &Args, interrupt: &Interrupt) -> Result<()> {
         args.review.as_ref().map(|name| args.outside.load(name, interrupt.flag())).transpose()?;
     let seat = args.seat.and_then(|seat| Seat::new(seat.into()));
     let reviewer = agent.map(|agent| Reviewer { agent, seat });
-    let library = Library::open(&args.record, reviewer, interrupt.flag())?;
+    let mut library = Library::open(&args.record, reviewer, interrupt.flag())?;
+    if let Some(name) = &args.deal_ins {
+        library.keep_deal_ins(name)?;
+    }
+    args.html.as_deref().map(check_output).transpose()?;
     let title = args.record.file_name().unwrap_or(args.record.as_os_str()).to_string_lossy();
     match &args.html {
         Some(file) => write_page(&library, &title, file, args.json),
         None if args.json => {
-            let entry = |label: &str, replay: Replay| {
-                format!(r#"{{"label":{},"replay":{}}}"#, json!(label), replay.to_json())
+            let entry = |game: &Listed, replay: Replay| {
+                format!(r#"{{"label":{},"replay":{}}}"#, json!(game.label), replay.to_json())
             };
             Ok(print(format_args!(r#"{{"games":[{}]}}"#, each_replay(&library, entry)?.join(",")))?)
         }
@@ -96,10 +104,7 @@ fn write_page(library: &Library, title: &str, file: &Path, json: bool) -> Result
         !library.holds(file),
         usage(format_args!("{} is a log, and --html would overwrite it", file.display()))
     );
-    let games = each_replay(library, |label, replay| Listing {
-        label: label.into(),
-        source: Source::inline(&replay),
-    })?;
+    let games = each_replay(library, |game, replay| game.listing(Source::inline(&replay)))?;
     let page = document(title, &games);
     shiai_logs::write_whole(file, page.as_bytes())
         .with_context(|| format!("cannot write {}", file.display()))?;
@@ -117,10 +122,10 @@ fn write_page(library: &Library, title: &str, file: &Path, json: bool) -> Result
     }?)
 }
 
-/// What `convert` makes of each game's label and replay. A damaged game gets a warning.
+/// What `convert` makes of each game and its replay. A damaged game gets a warning.
 fn each_replay<T: Send>(
     library: &Library,
-    convert: impl Fn(&str, Replay) -> T + Sync,
+    convert: impl Fn(&Listed, Replay) -> T + Sync,
 ) -> Result<Vec<T>> {
     let games = &library.games;
     ensure!(
@@ -139,7 +144,7 @@ fn each_replay<T: Send>(
                     eprintln!("warning: {}", harmless(&format!("{}: {error}", game.label)))
                 });
             }
-            convert(&game.label, replay)
+            convert(game, replay)
         });
         Ok(converted.collect())
     });

@@ -16,10 +16,7 @@ use crate::serve::Server;
 
 pub fn serve(library: Library, title: &str, server: Server) -> Result<()> {
     let listings: Vec<Listing> = (library.games.iter().enumerate())
-        .map(|(index, game)| Listing {
-            label: game.label.clone(),
-            source: Source::url(format!("games/{index}")),
-        })
+        .map(|(index, game)| game.listing(Source::url(format!("games/{index}"))))
         .collect();
     let library = Arc::new(library);
     let routes = Router::new()
