@@ -89,9 +89,9 @@ def connect(address: str, cores: int | None = None, folder: Path | None = None) 
             environment["env_vars"] = homes
             options |= {"num_cpus": cores, "include_dashboard": False}
             stack.enter_context(loopback_only())
-            # The token keeps out the machine's other users.
+            # The token keeps out the machine's other users. Workers run at the command's priority.
             token = {"RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": secrets.token_hex()}
-            stack.enter_context(_variables(token))
+            stack.enter_context(_variables(token | {"RAY_worker_niceness": "0"}))
             stack.enter_context(_session(address, options, None))
             os.environ.update(homes)
         else:
