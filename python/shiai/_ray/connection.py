@@ -33,6 +33,14 @@ _ALWAYS = {
     "RAY_OVERRIDE_RUNTIME_ENV_DEFAULT_EXCLUDES": "",
     "RAY_RUNTIME_ENV_IGNORE_GITIGNORE": "1",
 }
+_PRIVATE = {
+    "RAY_AUTH_MODE": "token",
+    "RAY_worker_niceness": "0",
+    # Workers that are started early lack the files, and nothing reads the metrics.
+    "RAY_enable_worker_prestart": "0",
+    "RAY_prestart_worker_first_driver": "0",
+    "RAY_enable_metrics_collection": "0",
+}
 
 
 @contextlib.contextmanager
@@ -89,9 +97,8 @@ def connect(address: str, cores: int | None = None, folder: Path | None = None) 
             environment["env_vars"] = homes
             options |= {"num_cpus": cores, "include_dashboard": False}
             stack.enter_context(loopback_only())
-            # The token keeps out the machine's other users. Workers run at the command's priority.
-            token = {"RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": secrets.token_hex()}
-            stack.enter_context(_variables(token | {"RAY_worker_niceness": "0"}))
+            # The token keeps out the machine's other users.
+            stack.enter_context(_variables(_PRIVATE | {"RAY_AUTH_TOKEN": secrets.token_hex()}))
             stack.enter_context(_session(address, options, None))
             os.environ.update(homes)
         else:
