@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from command import report
 from conftest import need
 from doom_maps import Tile, write_map
 
@@ -173,6 +174,12 @@ def test_a_fight_with_a_monster_out_of_range_and_reach_is_no_standstill(doom, tm
         for _ in range(8):
             fields = env.step(doom.INTENTS.index("fight"))[-1]["fields"]
     assert fields["max_dist"] > 100
+
+
+def test_a_search_finds_that_intents_beat_buttons(doom, tmp_path):
+    line = "tune Doom-v0 doom-article -o better.toml --set seconds=10 --episodes 8 --candidates 16"
+    assert report(line, tmp_path)["gain"]["ci95"][0] > 0
+    assert "[intent]" in (tmp_path / "better.toml").read_text()
 
 
 FORK = """

@@ -9,7 +9,7 @@ use super::trial::Trial;
 use crate::rules::condition::{Condition, Operand, Relation, Test};
 use crate::rules::sentence::Place;
 use crate::rules::words::sentences;
-use crate::{Agent, Backend, Criteria, Criterion, Kind, State, Value};
+use crate::{Agent, Backend, Criteria, Criterion, Kind, Section, State, Value};
 
 /// Changes that are tried for one proposal.
 const ATTEMPTS: usize = 200;
@@ -66,6 +66,12 @@ impl<'a> Mutator<'a> {
     pub fn propose(&mut self) -> Option<Criteria> {
         for _ in 0..ATTEMPTS {
             let mut child = self.parent.clone();
+            if self.take_up_questions(&mut child) {
+                if self.is_new(&child) {
+                    return Some(child);
+                }
+                continue;
+            }
             let changes = 1 + usize::from(self.random.u8(..4) == 0);
             if (0..changes).any(|_| self.change(&mut child).is_none()) || !self.is_new(&child) {
                 continue;
@@ -78,6 +84,28 @@ impl<'a> Mutator<'a> {
             }
         }
         None
+    }
+
+    /// Now and then answers the questions that the criteria leave open, mostly in place of the others,
+    /// since a game may offer several ways to play it. The actions come in a random order, of which
+    /// the first legal one is taken, and later changes give them conditions.
+    fn take_up_questions(&mut self, child: &mut Criteria) -> bool {
+        let is_open =
+            |&(question, _): &(usize, _)| child.sections.iter().all(|it| it.question != question);
+        let open: Vec<_> = child.schema.questions.iter().enumerate().filter(is_open).collect();
+        if open.is_empty() || self.usual.is_none() || self.random.u8(..8) > 0 {
+            return false;
+        }
+        if self.random.u8(..4) > 0 {
+            child.sections.clear();
+        }
+        for (question, asked) in open {
+            let always = |action| Criterion { action, text: "Otherwise.".into(), line: 0 };
+            let mut criteria: Vec<_> = (0..asked.actions.len()).map(always).collect();
+            self.random.shuffle(&mut criteria);
+            child.sections.push(Section { question, criteria });
+        }
+        true
     }
 
     fn change(&mut self, child: &mut Criteria) -> Option<()> {
