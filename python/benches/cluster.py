@@ -40,9 +40,8 @@ def main(folder: Path) -> None:
         there = timed(f"{name} {jobs[name].format('there')} --ray {nodes.address}")
         print(f"| `{name}` | {here:.1f} s | {there:.1f} s | {there / here - 1:.0%} |", flush=True)
     nodes.shutdown()
-    print(
-        f"| one block with `--ray local` | | {timed('match random random --games 1 --ray local'):.1f} s | |"
-    )
+    private = timed("match random random --games 1 --ray local")
+    print(f"| one block with `--ray local` | | {private:.1f} s | |")
 
 
 if __name__ == "__main__":

@@ -124,7 +124,11 @@ class Run:
         return self
 
     def _interrupt(self, *_: object) -> None:
-        self.interrupted = True
+        # Wrappers such as `timeout` pass one Ctrl-C on twice, so the second must come later.
+        if not self.interrupted:
+            self.interrupted, self._asked = True, time.monotonic()
+        elif time.monotonic() - self._asked > 1:
+            raise KeyboardInterrupt("stopped at once; the last checkpoint is kept")
 
     def __exit__(self, error: object, *_: object) -> None:
         with self._exits:
