@@ -148,6 +148,7 @@ def test_what_would_lose_or_mix_up_work_is_refused(train, taught, logs, tmp_path
         ({"output": new, "start": taught["output"], "width": 8}, "has width 16, not 8"),
         ({"output": new, "features": "tokens"}, "tokens has no planes"),
         ({"output": new, "device": "abacus"}, "abacus cannot be used"),
+        ({"output": tmp_path / "run.2"}, "must end in .onnx"),
         ({"output": tmp_path / "no/p.onnx"}, "not a file in an existing folder"),
     ]:
         with pytest.raises(ValueError, match=message):

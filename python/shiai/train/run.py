@@ -64,6 +64,8 @@ class Run:
         self.curves = self.output.with_suffix(".curves")
         if self.output.is_dir() or not self.output.parent.is_dir():
             raise ValueError(f"{self.output}: not a file in an existing folder")
+        if self.output.suffix.lower() != ".onnx":
+            raise ValueError(f"{self.output}: the name of a policy must end in .onnx")
         self.device, self.limit = _device(options.get("device")), 60 * options.get("minutes", 10)
         torch.set_num_threads(options.get("threads", torch.get_num_threads()))
         torch.manual_seed(self.seed)
