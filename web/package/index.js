@@ -6,7 +6,7 @@ import init, { hand, mjai, replays } from "../generated/shiai_wasm.js";
 /** @typedef {import("../viewer/types.js").Replay} Replay */
 
 /**
- * How a hand is won. Each is the option of `shiai hand` with the same name.
+ * How a hand is won. Each but `skipOdds` is the option of `shiai hand` with the same name.
  * @typedef {object} HandOptions
  * @property {string} [mode] `4p-red-half` unless given.
  * @property {"tenhou" | "mjsoul"} [rule]
@@ -23,6 +23,7 @@ import init, { hand, mjai, replays } from "../generated/shiai_wasm.js";
  * @property {string} [ura]
  * @property {number} [kita]
  * @property {number} [turn] Which of your turns it is, for the odds; 6 unless given.
+ * @property {boolean} [skipOdds] Leaves `odds` empty, which makes a hand of 14 tiles far quicker.
  * @property {string} [against] The discards of an opponent who declared riichi with the last of them.
  */
 

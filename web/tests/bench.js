@@ -69,7 +69,9 @@ const rows = {
   [`size of the page of a game of ${rounds} rounds`]: `${Math.round(statSync(new URL(url)).size / 1000)} kB`,
   "from opening it to the first paint of the table": `${quantile(loads, 0.5)} ms, or ${quantile(loadsCpu, 0.5)} ms of CPU time`,
   "one step, with layout and paint": `median ${quantile(steps, 0.5)} ms, p99 ${quantile(steps, 0.99)} ms, or ${stepCpu.toFixed(1)} ms of CPU time`,
-  "`evaluateHand`, scoring a win": microseconds(() => evaluateHand("234m234p23678s55s4s")),
+  "`evaluateHand`, scoring a win with `skipOdds`": microseconds(() =>
+    evaluateHand("234m234p23678s55s4s", { skipOdds: true }),
+  ),
   "`evaluateHand`, with the odds of each discard": microseconds(() => evaluateHand("123m456p2378s1177z")),
   "`readLog`, one round": microseconds(() => readLog(round)),
   "`readLog`, that game": microseconds(() => readLog(game)),

@@ -48,7 +48,7 @@ test("what cannot be shown gets an error that says why", () => {
     [[save('{"type":"start_game"}\n{"type":"start_kyoku"}', "jsonl")], 1, /event 2/],
     [[mkdtempSync(join(scratch, "empty"))], 1, /holds no log/],
     [[folder, "--html", logs[0]], 2, /would overwrite/],
-    [[logs[0], "--html", join(scratch, "absent/page.html")], 1, /cannot write/],
+    [[logs[0], "--html", join(scratch, "absent/page.html")], 2, /not a file in an existing folder/],
     [[logs[0], "--json", "--review", "sensai"], 2, /sensei/],
     [[logs[0], "--json", "--review", "greedy", "--seat", "3"], 2, /no seat 3/],
     [[logs[0], "--json", "--review", "mjai:false"], 1, /mjai:false/],

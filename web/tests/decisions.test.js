@@ -3,6 +3,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { createInterface } from "node:readline";
 import { after, before, test } from "node:test";
 import { BROWSER, launch, pageOf, SHIAI, save, scratch, shiai, visit } from "./harness.js";
 
@@ -21,7 +22,7 @@ const recorded = JSON.parse(shiai("view", records, "--json")).episodes;
 async function served(t, stream, ...args) {
   const run = spawn(SHIAI, [...args, "--port", "0"]);
   t.after(() => run.kill());
-  return `${await once(run[stream], "data")}`.match(/http:\S+/)[0];
+  return `${await once(createInterface(run[stream]), "line")}`.match(/http:\S+/)[0];
 }
 
 const drawn = (page) => page.waitForFunction(() => document.querySelector("#screen").naturalWidth > 0);

@@ -42,6 +42,12 @@ describe("the package", needs(existsSync(near("../dist/index.js")), "npm run bui
     logs = [botGames("4p-red-half", 4).logs[0], botGames("3p-red-half", 3).logs[0]];
   });
 
+  test("leaves out the odds, and nothing else, if asked to", () => {
+    const full = wasm.evaluateHand("123m456p2378s1177z");
+    assert.ok(full.odds.length > 0);
+    assert.deepEqual(wasm.evaluateHand("123m456p2378s1177z", { skipOdds: true }), { ...full, odds: [] });
+  });
+
   test("evaluates hands as the command does", () => {
     for (const [tiles, options, flags] of HANDS) {
       assert.deepEqual(

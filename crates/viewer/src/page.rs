@@ -58,8 +58,8 @@ fn attribute(name: &str, value: &str) -> String {
 pub fn document(title: &str, games: &[Listing]) -> String {
     let option = |Listing { label, source, opening }: &Listing| {
         let source = attribute(&format!("data-{}", source.attribute), &source.value);
-        let opening =
-            opening.map(|(step, seat)| format!(" data-step=\"{step}\" data-seat=\"{seat}\""));
+        let opening = opening
+            .map(|(step, seat)| format!(" data-step=\"{step}\" data-seat=\"{}\"", seat.index()));
         let opening = opening.unwrap_or_default();
         format!(
             "<option{}{opening}{source}>{}</option>\n",

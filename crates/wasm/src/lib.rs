@@ -26,6 +26,7 @@ struct HandOptions {
     kita: u8,
     turn: Option<usize>,
     against: String,
+    skip_odds: bool,
 }
 
 /// The JSON of `shiai hand`, for options in JSON.
@@ -56,8 +57,10 @@ pub fn hand(tiles: &str, options: &str) -> Result<String, JsError> {
     let rules = options.rule.as_deref().unwrap_or("tenhou").parse::<Preset>()?.rules(options.mode);
     let setting =
         Setting { turn: options.turn.unwrap_or(6), riichi_river: &parse_tiles(&options.against)? };
-    let report = Study::new(tiles.parse()?, situation, rules)
-        .and_then(|study| Ok(study.json(&study.odds(setting)?)));
+    let report = Study::new(tiles.parse()?, situation, rules).and_then(|study| {
+        let odds = if options.skip_odds { Vec::new() } else { study.odds(setting)? };
+        Ok(study.json(&odds))
+    });
     Ok(report.map_err(|error| JsError::new(&error.to_string()))?.to_string())
 }
 

@@ -41,7 +41,8 @@ fn wrong_usage_names_its_cause() {
     shiai("play cartpole random").fails(2, r#"did you mean "CartPole-v1"?"#);
     shiai("play Humanoid-v1 random").fails(2, "pip install shiai");
     shiai("play CartPole-v1 py:a.py:B").fails(2, "pip install shiai");
-    shiai("play CartPole-v1 greedy").fails(2, "an agent is random");
+    shiai("play CartPole-v1 clever").fails(2, "an agent is random");
+    shiai("play CartPole-v1 greedy").fails(2, "play in shiai match");
     shiai("play Pendulum-v1 random --set gravity=1").fails(2, "it has g, max_episode_steps");
     shiai("play Pendulum-v1 random --set g=low").fails(2, "the option g of");
     shiai("play Pendulum-v1 random --set g").fails(2, "KEY=VALUE");
