@@ -237,3 +237,13 @@ def test_a_script_brings_what_it_names_and_no_more(tmp_path, monkeypatch):
     for name in "py:bots/a.py:A", "py:bots.a:A", f"mjai:{sys.executable} bots/a.py {{seat}}":
         found = find([name, "greedy", "tenhou"], ["more"])
         assert {str(path) for path in found if path.is_file()} == set(texts)
+
+
+def test_a_whole_path_leads_to_the_copy_when_its_folder_is_sent_too(tmp_path):
+    luggage, agent = need("shiai._ray.luggage"), tmp_path / "bot/a.py"
+    for folder in "bot", "copy":
+        (tmp_path / folder).mkdir()
+    agent.touch()
+    names = [f"py:{agent}:A"]
+    packed = luggage.pack(names, luggage.find_files(names, [str(agent.parent)]), tmp_path / "copy")
+    assert packed.unpack(tmp_path / "copy")[0] == [f"py:{tmp_path}/copy{agent}:A"]

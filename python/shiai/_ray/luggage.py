@@ -82,7 +82,8 @@ def find_files(names: Iterable[str], extra: Iterable[str]) -> dict[Path, str]:
     found: dict[Path, str] = {}
     for word in (word for name in names for word in _words(name) if word):
         path = Path(os.path.expanduser(word))
-        found |= {file: word if file == path else "" for file in _meant(str(path), Path())}
+        for file in _meant(str(path), Path()):
+            found[file] = word if file == path else found.get(file, "")
     scripts = list(found)
     for script in scripts:
         if script.suffix.lower() not in _SCRIPTS:
@@ -100,7 +101,7 @@ def find_files(names: Iterable[str], extra: Iterable[str]) -> dict[Path, str]:
         path = Path(word).expanduser()
         if not path.exists():
             raise ValueError(f"--ray-file {word}: there is no such file or folder")
-        found |= {file: "" for file in path.rglob("*") if file.is_file()} | {path: word}
+        found = {file: "" for file in path.rglob("*") if file.is_file()} | found | {path: word}
     return found
 
 
