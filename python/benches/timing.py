@@ -49,8 +49,7 @@ def short(number: float) -> str:
     return f"{number / unit:g}{letter}"
 
 
-def compare(name: str, job: Job, peer: Job | None = None) -> None:
+def compare(name: str, job: Job, peer: Job) -> None:
     """Print a row with the job's rate, the peer's, and their ratio."""
-    ours, *theirs = medians(*filter(None, (job, peer)))
-    rest = f"{short(theirs[0])} | {ours / theirs[0]:,.1f}\u00d7" if theirs else "|"
-    print(f"| {name} | {short(ours)} | {rest} |", flush=True)
+    ours, theirs = medians(job, peer)
+    print(f"| {name} | {short(ours)} | {short(theirs)} | {ours / theirs:,.1f}\u00d7 |", flush=True)

@@ -77,8 +77,9 @@ def _passes(train: Batches, epochs: int, run: Run) -> Iterator[dict[str, Tensor]
         while True:
             if run.is_over:
                 return
-            with run.making_samples():
-                batch = next(batches, None)
+            began = time.monotonic()
+            batch = next(batches, None)
+            run.data_seconds += time.monotonic() - began
             if batch is None:
                 break
             yield _tensors(batch, run.device)

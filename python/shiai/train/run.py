@@ -7,7 +7,6 @@ import os
 import signal
 import threading
 import time
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NotRequired, Self, TypedDict
 
@@ -81,7 +80,9 @@ class Run:
             self.settings = stored["settings"]
         self.state: dict[str, Any] = stored.get("state", {"steps": 0, "samples": 0})
         """What the training keeps in its checkpoint."""
-        self._earlier, self._data_seconds = stored.get("seconds", (0.0, 0.0))
+        self._earlier, data_seconds = stored.get("seconds", (0.0, 0.0))
+        self.data_seconds: float = data_seconds
+        """The time spent on making samples, to which the training adds."""
         self._earlier_samples, self.interrupted = self.state["samples"], False
 
     def _network(self, options: Options, features: str) -> tuple[Policy, dict[str, Any]]:
@@ -156,17 +157,6 @@ class Run:
         """Whether it is time to stop."""
         return self.interrupted or self.progress >= 1
 
-    @contextlib.contextmanager
-    def making_samples(self) -> Iterator[None]:
-        """Count this time as spent on data rather than on the network."""
-        began = time.monotonic()
-        yield
-        self.add_data_seconds(time.monotonic() - began)
-
-    def add_data_seconds(self, seconds: float) -> None:
-        """The same for a time that was measured elsewhere."""
-        self._data_seconds += seconds
-
     def learn(self, loss: Tensor, rate: float, decay: float = 0.0) -> None:
         """Take one step. The learning rate rises to `rate`, and falls to 0 by the end."""
         self.state["steps"] += 1
@@ -196,7 +186,7 @@ class Run:
             settings=self.settings,
             optimizer=self.optimizer.state_dict(),
             state=self.state,
-            seconds=(self.seconds, self._data_seconds),
+            seconds=(self.seconds, self.data_seconds),
         )
         self._saved = time.monotonic()
 
@@ -206,7 +196,7 @@ class Run:
             "samples": self.state["samples"],
             "new_samples": self.state["samples"] - self._earlier_samples,
             "seconds": self._earlier,
-            "data_share": self._data_seconds / self._earlier,
+            "data_share": self.data_seconds / self._earlier,
             "encoder": self.policy.encoder,
             "device": str(self.device),
             "resumed": self.resumed,

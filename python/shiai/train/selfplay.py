@@ -52,7 +52,7 @@ def ppo(
         env = BatchEnv(count, mode, rule, seed, threads, run.policy.encoder, "score", bots)
         return Tables(env, env.reset())
 
-    deal(1)
+    deal(1)  # Refuses a bad mode, rule or opponent before a cluster or a file is made.
     with _players(ray) as (cores, play_all), run:
         parts = np.array_split(range(games), min(cores, max(games // GAMES_A_TASK, 1)))
         tables = [deal(len(part)) for part in parts]
@@ -63,7 +63,7 @@ def ppo(
             pairs = zip(tables, seeds, strict=True)
             rollouts = play_all([(one, run.policy, rival, reward, seed) for one, seed in pairs])
             tables = [rollout.tables for rollout in rollouts]
-            run.add_data_seconds(max(rollout.seconds for rollout in rollouts))
+            run.data_seconds += max(rollout.seconds for rollout in rollouts)
             run.state["figures"] = {
                 name: float(np.mean([rollout.figures[name] for rollout in rollouts]))
                 for name in rollouts[0].figures
