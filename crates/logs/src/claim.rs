@@ -9,7 +9,7 @@ use shiai_riichi::{
 /// Something that a log states about an event, and that the engine works out for itself. Each
 /// format makes the claims that it has the data for.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Claim {
+pub(crate) enum Claim {
     /// The scores before the event.
     ScoresBefore(PerSeat<Points>),
     /// The scores after the event.
@@ -68,7 +68,7 @@ impl Claim {
     }
 
     /// The same from a list that counts the winner's `kita` among the dora, as Tenhou does.
-    pub(crate) fn yaku_with_kita_as_dora(list: Vec<(Yaku, u8)>, kita: u8) -> Claim {
+    pub fn yaku_with_kita_as_dora(list: Vec<(Yaku, u8)>, kita: u8) -> Claim {
         Claim::yaku(list.into_iter().flat_map(|(yaku, han)| {
             let kita = if yaku == Yaku::Dora { han.min(kita) } else { 0 };
             [(yaku, han - kita), (Yaku::Kita, kita)]

@@ -48,7 +48,11 @@ impl Opinion {
         let mut candidates: Vec<Candidate> = candidates.collect();
         candidates.sort_by(|a, b| b.score.total_cmp(&a.score));
         let best = *candidates.first()?;
-        let weight = |score: f32| ((score - best.score) / temperature).exp();
+        // The difference of two infinite scores is no number.
+        let weight = |score: f32| match score == best.score {
+            true => 1.0,
+            false => ((score - best.score) / temperature).exp(),
+        };
         let total: f32 = candidates.iter().map(|candidate| weight(candidate.score)).sum();
         candidates
             .iter_mut()

@@ -3,10 +3,12 @@
 use std::fmt;
 
 use serde::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, Visitor};
-use shiai_riichi::{PerSeat, Players};
 
 /// What may lie between the objects of a file: one a line, or in a list.
-pub(crate) const BETWEEN_VALUES: [char; 7] = ['\n', ',', '[', ']', ' ', '\r', '\t'];
+#[inline]
+pub(crate) fn is_between_values(letter: char) -> bool {
+    matches!(letter, '\n' | ',' | '[' | ']' | ' ' | '\r' | '\t')
+}
 
 pub(crate) enum Format {
     Mjai,
@@ -45,20 +47,9 @@ pub(crate) fn format(text: &str) -> Option<Format> {
         }
     }
 
-    let (mut found, text) = (None, text.trim_start_matches(BETWEEN_VALUES));
+    let (mut found, text) = (None, text.trim_start_matches(is_between_values));
     let read = serde_json::Deserializer::from_str(text).deserialize_map(Keys(&mut found));
     found.or((text.starts_with("{\"") && read.is_err()).then_some(Format::Mjai))
-}
-
-/// One value for each seat. Lists for three players may have a fourth.
-pub(crate) fn per_seat<T: Copy + Default>(
-    values: &[T],
-    players: Players,
-) -> Result<PerSeat<T>, String> {
-    if !(players.count()..=4).contains(&values.len()) {
-        return Err(format!("a list has {} entries for {} seats", values.len(), players.count()));
-    }
-    Ok(PerSeat::from_fn(players, |seat| values[seat.index()]))
 }
 
 /// The value that `text` begins with, and the number of bytes that it takes.
@@ -69,6 +60,11 @@ pub(crate) fn first<'a, T: Deserialize<'a>>(text: &'a str) -> Result<(T, usize),
         Some(Err(error)) => Err(cause(&error)),
         None => Err("there is no JSON here".into()),
     }
+}
+
+/// The value that `text` begins with.
+pub(crate) fn value<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, String> {
+    first(text).map(|(value, _)| value)
 }
 
 /// The error's message, kept short however long the text that it quotes.

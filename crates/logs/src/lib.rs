@@ -37,14 +37,14 @@ mod secret;
 mod tenhou;
 mod tenhou6;
 mod text;
+mod values;
 
 pub use choices::{Choice, choices};
-pub use claim::Claim;
 pub use decision::{Candidate, Decision, Opinion};
 pub use error::{LogError, MAX_BYTES, Place};
 #[cfg(not(target_family = "wasm"))]
 pub use files::{Compression, Parcel, Source, WholeFile, find_logs, read, read_text, write_whole};
-pub use record::{Entry, Extent, Header, Record};
+pub use record::{Header, Record};
 pub use replay::{Game, replay, verify};
 pub use secret::WallSecret;
 pub use text::decode;

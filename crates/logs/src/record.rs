@@ -1,9 +1,11 @@
 //! A game as a log states it, whatever the format.
 
-use shiai_riichi::{Event, Rules};
+use std::fmt;
+
+use shiai_riichi::{Event, Position, Rules};
 
 use crate::claim::Claim;
-use crate::error::Place;
+use crate::error::{LogError, Place};
 use crate::meta::Meta;
 use crate::secret::WallSecret;
 
@@ -28,18 +30,18 @@ pub struct Record {
     pub header: Header,
     /// Where the log does not state its rules, all that it may have been played by. The first is
     /// the likeliest, and is in the header.
-    pub possible_rules: Vec<Rules>,
+    pub(crate) possible_rules: Vec<Rules>,
     /// The events, from [`Event::StartGame`] on. Each round's results end with [`Event::EndRound`].
-    pub entries: Vec<Entry>,
+    pub(crate) entries: Vec<Entry>,
     /// Where the log may stop.
-    pub extent: Extent,
+    pub(crate) extent: Extent,
     /// Where and why reading failed, after the last entry.
-    pub damage: Option<(Place, String)>,
+    pub(crate) damage: Option<(Place, String)>,
 }
 
 /// How much of a game a log has to hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Extent {
+pub(crate) enum Extent {
     /// All up to the end of the game.
     Whole,
     /// Whole rounds, and the end of the game if they reach it.
@@ -52,15 +54,15 @@ pub enum Extent {
 
 /// One event of a [`Record`].
 #[derive(Clone, Debug, PartialEq)]
-pub struct Entry {
+pub(crate) struct Entry {
     /// The event. Of a result, verification takes only who won from whom; the rest is in `claims`.
     pub event: Event,
     /// Its number in the file; see [`Place::event`].
     pub number: usize,
     /// What the log states about it.
     pub claims: Vec<Claim>,
-    pub(crate) omits: Omits,
-    pub(crate) meta: Option<Box<Meta>>,
+    pub omits: Omits,
+    pub meta: Option<Box<Meta>>,
 }
 
 /// The parts of an entry's event that the log leaves out, and that hold a stand-in.
@@ -74,15 +76,16 @@ pub(crate) struct Omits {
 }
 
 impl Omits {
+    /// Whether something is left out that the state of the game tells.
     #[inline]
-    pub fn nothing(self) -> bool {
-        self == Omits::default()
+    pub fn needs_state(self) -> bool {
+        self.tsumogiri | self.scores | self.sticks | self.reason
     }
 }
 
 impl Entry {
     #[inline]
-    pub(crate) fn new(event: Event, number: usize, claims: Vec<Claim>) -> Entry {
+    pub fn new(event: Event, number: usize, claims: Vec<Claim>) -> Entry {
         Entry { event, number, claims, omits: Omits::default(), meta: None }
     }
 }
@@ -99,8 +102,26 @@ macro_rules! claimed {
 pub(crate) use claimed;
 
 impl Record {
-    pub(crate) fn new(header: Header, extent: Extent) -> Record {
+    /// A record with no entries yet, of a log that has no seed.
+    pub(crate) fn new(rules: Rules, names: Vec<String>, extent: Extent) -> Record {
+        let header = Header { rules, names, seed: None, secret: None };
         let entries = Vec::with_capacity(1 << 7);
         Record { header, possible_rules: Vec::new(), entries, extent, damage: None }
     }
+
+    /// An error at an entry, or at the last one if there are fewer.
+    #[cold]
+    pub(crate) fn error_at(&self, at: usize, cause: impl fmt::Display) -> LogError {
+        let so_far = &self.entries[..self.entries.len().min(at + 1)];
+        let event = so_far.last().map_or(1, |entry| entry.number);
+        Place { round: rounds(so_far).next_back(), event }.error(cause)
+    }
+}
+
+/// Where each round among the entries begins.
+pub(crate) fn rounds(entries: &[Entry]) -> impl DoubleEndedIterator<Item = Position> {
+    entries.iter().filter_map(|entry| match &entry.event {
+        Event::StartRound(deal) => Some(deal.position),
+        _ => None,
+    })
 }

@@ -2,6 +2,8 @@
 
 use std::io::{BufRead, Read};
 
+use encoding_rs::{Encoding, UTF_8};
+
 use crate::error::{LogError, MAX_BYTES};
 
 /// How a zip archive begins.
@@ -30,5 +32,10 @@ pub fn decode(mut bytes: impl BufRead) -> Result<String, LogError> {
     if reader.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_BYTES {
         return Err(LogError::TooLarge);
     }
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+    let is_marked = Encoding::for_bom(&bytes).is_some();
+    let convert = |bytes: &[u8]| UTF_8.decode(bytes).0.into_owned();
+    Ok(match is_marked {
+        true => convert(&bytes),
+        false => String::from_utf8(bytes).unwrap_or_else(|broken| convert(broken.as_bytes())),
+    })
 }

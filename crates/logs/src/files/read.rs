@@ -19,7 +19,7 @@ use crate::text::{ZIP, decode};
 
 /// The text of a file: plain, gzip or zstd, in UTF-8 or with a byte order mark.
 pub fn read_text(path: &Path) -> Result<String, LogError> {
-    decode(BufReader::with_capacity(1 << 15, File::open(path)?))
+    decode(BufReader::new(File::open(path)?))
 }
 
 /// Reads the games in a file, a folder or a zip archive, and stops at the first file that cannot be
@@ -102,7 +102,7 @@ impl Source {
 
     /// The games in the file. There are none if it is no log and was not expected to be one.
     pub fn read(&self) -> Result<Vec<Record>, LogError> {
-        let text = self.open(|file| decode(BufReader::with_capacity(1 << 15, file)))?;
+        let text = self.open(|file| decode(BufReader::new(file)))?;
         match text.and_then(|text| crate::parse(&text)) {
             Err(LogError::NotALog | LogError::Empty | LogError::TooLarge) if !self.expected => {
                 Ok(Vec::new())

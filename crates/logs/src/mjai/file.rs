@@ -1,13 +1,13 @@
 //! A file of MJAI as records.
 
-use shiai_riichi::{Event, Length, Position, Preset, Rules};
+use shiai_riichi::{Length, Position, Preset, Rules};
 
 use super::line::Line;
 use super::quick;
-use super::read::Reader;
+use super::state::Reader;
 use crate::error::Place;
 use crate::json;
-use crate::record::{Entry, Extent, Header, Record};
+use crate::record::{Entry, Extent, Header, Record, rounds};
 
 /// Reads the games of a log: one event a line, one array of them, or an array a line. After damage,
 /// reading goes on with the next game.
@@ -17,7 +17,7 @@ pub(crate) fn parse(text: &str) -> Vec<Record> {
     games.entries.reserve(text.len().min(1 << 17) / 40);
     let (mut rest, mut line, mut objects) = (text, 1, 0);
     loop {
-        let gap = rest.bytes().take_while(|byte| b"\n,[] \r\t".contains(byte));
+        let gap = rest.bytes().take_while(|byte| json::is_between_values(char::from(*byte)));
         let gap = gap.inspect(|&byte| line += usize::from(byte == b'\n')).count();
         rest = &rest[gap..];
         if rest.is_empty() {
@@ -67,7 +67,7 @@ impl Games {
     }
 
     fn finish(&mut self, damage: Option<(usize, String)>) {
-        let (mut reader, mut entries) = (std::mem::take(&mut self.reader), Vec::new());
+        let mut reader = std::mem::take(&mut self.reader);
         match self.entries.last() {
             None if damage.is_none() => return,
             Some(last) if damage.is_none() => {
@@ -75,12 +75,8 @@ impl Games {
             }
             _ => {}
         }
-        std::mem::swap(&mut entries, &mut self.entries);
-        let rounds: Vec<Position> = (entries.iter())
-            .filter_map(|entry| {
-                if let Event::StartRound(deal) = &entry.event { Some(deal.position) } else { None }
-            })
-            .collect();
+        let entries = std::mem::take(&mut self.entries);
+        let rounds: Vec<Position> = rounds(&entries).collect();
         let (players, mut game) = (reader.players(), reader.game);
         game.names.truncate(players.count());
         let mut record = Record {

@@ -7,6 +7,7 @@ use serde_json::Value;
 use shiai_riichi::{Points, Tile, Tiles};
 
 use crate::meta::Meta;
+use crate::values;
 
 /// A tile, or `None` for `?`.
 #[derive(Clone, Copy)]
@@ -109,6 +110,7 @@ pub(super) fn all_shown(tiles: &[Pai]) -> Result<Vec<Tile>, String> {
 
 /// A hand, which is empty if it is hidden.
 pub(super) fn hand(tiles: &[Pai]) -> Result<Tiles, String> {
-    let known: Vec<Tile> = tiles.iter().filter_map(|pai| pai.0).collect();
-    Tiles::new(&known).ok_or_else(|| format!("a hand cannot have {} tiles", known.len()))
+    let mut known = Vec::with_capacity(tiles.len());
+    known.extend(tiles.iter().filter_map(|pai| pai.0));
+    values::hand(&known)
 }

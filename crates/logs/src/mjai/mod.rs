@@ -12,6 +12,7 @@ pub(crate) mod meta;
 mod quick;
 mod read;
 mod results;
+mod state;
 mod stream;
 mod write;
 

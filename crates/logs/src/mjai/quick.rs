@@ -1,6 +1,25 @@
 //! A short cut for plain draws and discards, which are nine in ten of a log's events.
 
-use shiai_riichi::{Event, Players, Seat, Tile};
+use shiai_riichi::{Event, Kind, Players, Seat, Tile};
+
+/// Appends a draw or a discard just as the JSON writer would. `false` for any other event.
+#[inline]
+pub(super) fn write(event: &Event, out: &mut Vec<u8>) -> bool {
+    let (start, seat, tile, end) = match *event {
+        Event::Draw { seat, tile } => (br#"{"type":"tsumo","actor":"#, seat, tile, "\"}"),
+        Event::Discard { seat, tile, tsumogiri } => {
+            let end = if tsumogiri { r#"","tsumogiri":true}"# } else { r#"","tsumogiri":false}"# };
+            (br#"{"type":"dahai","actor":"#, seat, Some(tile), end)
+        }
+        _ => return false,
+    };
+    out.extend_from_slice(start);
+    out.push(b'0' + seat.index() as u8);
+    out.extend_from_slice(br#","pai":""#);
+    out.extend_from_slice(tile.map_or("?", Tile::mjai).as_bytes());
+    out.extend_from_slice(end.as_bytes());
+    true
+}
 
 /// The draw or discard that `text` begins with, and its length in bytes. It takes the fields in any
 /// order, with or without Python's spaces. Anything else is left to the JSON parser.
@@ -16,12 +35,8 @@ pub(super) fn draw_or_discard(text: &str, players: Players) -> Option<(Event, us
         } else if let Some([digit, rest @ ..]) = after(rest, b"\"actor\":") {
             (seat.replace(Seat::new(usize::from(digit.wrapping_sub(b'0')))?).is_some(), rest)
         } else if let Some([b'"', name @ ..]) = after(rest, b"\"pai\":") {
-            let (start, len) =
-                (text.len() - name.len(), name.iter().take(4).position(|&byte| byte == b'"')?);
-            (
-                tile.replace(text.get(start..start + len)?.parse::<Tile>().ok()?).is_some(),
-                &name[len + 1..],
-            )
+            let (named, rest) = tile_of(name)?;
+            (tile.replace(named).is_some(), rest)
         } else {
             let (flag, rest) = either(after(rest, b"\"tsumogiri\":")?, b"true", b"false")?;
             (tsumogiri.replace(flag).is_some(), rest)
@@ -38,6 +53,30 @@ pub(super) fn draw_or_discard(text: &str, players: Players) -> Option<(Event, us
         false => Event::Draw { seat, tile: Some(tile?) },
     };
     Some((event, text.len() - rest.len() + 1))
+}
+
+/// The tile whose name and closing quote `text` begins with, and what follows. Tiles come at random,
+/// so a lookup is faster than a parser's branches.
+#[inline(always)]
+fn tile_of(text: &[u8]) -> Option<(Tile, &[u8])> {
+    /// The plain tiles, by their first two bytes. An honour's second is the quote.
+    static PLAIN: [[Option<Tile>; 128]; 128] = {
+        let (mut tiles, mut index) = ([[None; 128]; 128], 0);
+        while let Some(kind) = Kind::from_index(index) {
+            let name = Tile::plain(kind).mjai().as_bytes();
+            let second = if name.len() == 1 { b'"' } else { name[1] };
+            tiles[name[0] as usize][second as usize] = Some(Tile::plain(kind));
+            index += 1;
+        }
+        tiles
+    };
+    let &[first, second] = text.first_chunk()?;
+    let plain = (*PLAIN.get(usize::from(first))?.get(usize::from(second))?)?;
+    match &text[1 + usize::from(second != b'"')..] {
+        [b'"', rest @ ..] => Some((plain, rest)),
+        [b'r', b'"', rest @ ..] if first == b'5' => Some((Tile::new(plain.kind(), true), rest)),
+        _ => None,
+    }
 }
 
 /// What follows `prefix` and perhaps a space.

@@ -3,43 +3,17 @@
 use serde::Deserialize;
 use serde_json::Value;
 use shiai_riichi::{
-    Deal, Event, Length, Meld, MeldKind, PerSeat, Players, Position, Preset, Round, Rules, Seat,
-    Tile, Tiles, Wind,
+    Deal, Event, Length, Meld, MeldKind, Players, Position, Preset, Round, Rules, Seat, Tile,
+    Tiles, Wind,
 };
 
-use super::line::{Line, Pai, all_shown, field, hand, optional, shown};
+use super::line::{Line, Pai, all_shown, field, optional, shown};
+use super::state::{Reader, Stated};
 use super::{MELDS, VERSION, named};
 use crate::claim::Claim;
-use crate::order::Order;
 use crate::record::Entry;
 use crate::secret::WallSecret;
-
-/// Reads the objects of one game after another.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Reader {
-    /// The game is a log of shiai's, which has every field and the referee's order.
-    pub strict: bool,
-    pub game: Stated,
-    /// The game has been broken off.
-    pub broken_off: bool,
-    pub order: Order,
-    /// The round's pons. An added kan does not say again where its pon came from.
-    pons: Vec<Meld>,
-}
-
-/// What has been said about the game as a whole.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Stated {
-    pub rules: Option<Rules>,
-    pub players: Option<Players>,
-    pub length: Option<Length>,
-    pub preset: Option<Preset>,
-    pub names: Vec<String>,
-    pub seed: Option<u64>,
-    pub secret: Option<WallSecret>,
-    /// The seat that the stream is for.
-    pub id: Option<Seat>,
-}
+use crate::values;
 
 impl Reader {
     /// Adds the entries that an object stands for.
@@ -52,15 +26,6 @@ impl Reader {
         let mut entry = Entry::new(Event::StartGame, number, Vec::new());
         entry.meta = line.meta.take();
         self.entry(&line, entry, out).map_err(|cause| format!("{:.40}: {cause}", line.kind))
-    }
-
-    #[inline]
-    pub fn push(&mut self, entry: Entry, out: &mut Vec<Entry>) {
-        if self.strict && !matches!(entry.event, Event::StartGame) {
-            out.push(entry)
-        } else {
-            self.order.push(entry, out)
-        }
     }
 
     fn entry(&mut self, line: &Line, mut entry: Entry, out: &mut Vec<Entry>) -> Result<(), String> {
@@ -119,43 +84,6 @@ impl Reader {
         };
         self.push(entry, out);
         Ok(())
-    }
-
-    #[inline]
-    pub fn players(&self) -> Players {
-        self.game.players.unwrap_or_default()
-    }
-
-    pub fn seat(&self, index: usize) -> Result<Seat, String> {
-        Seat::new(index)
-            .filter(|&seat| self.players().seats().contains(seat))
-            .ok_or_else(|| format!("there is no seat {index}"))
-    }
-
-    pub fn actor(&self, line: &Line) -> Result<Seat, String> {
-        self.seat(*field!(line, actor))
-    }
-
-    /// One value for each seat. Some three-player dialects add a fourth.
-    pub fn per_seat<T: Copy + Default>(&self, values: &[T]) -> Result<PerSeat<T>, String> {
-        if self.strict && values.len() > self.players().count() {
-            return Err("a list has more entries than there are seats".into());
-        }
-        crate::json::per_seat(values, self.players())
-    }
-
-    pub fn points<T: Copy + Default>(
-        &self,
-        list: &Option<Vec<T>>,
-    ) -> Result<Option<PerSeat<T>>, String> {
-        list.as_ref().map(|values| self.per_seat(values)).transpose()
-    }
-
-    pub fn hands<'a>(
-        &self,
-        hands: impl Iterator<Item = &'a [Pai]>,
-    ) -> Result<PerSeat<Tiles>, String> {
-        self.per_seat(&hands.map(hand).collect::<Result<Vec<_>, _>>()?)
     }
 
     fn deal(&mut self, line: &Line, mut entry: Entry, out: &mut Vec<Entry>) -> Result<(), String> {
@@ -223,14 +151,12 @@ impl Reader {
                 (consumed, self.actor(line)?)
             }
             MeldKind::AddedKan => {
-                let added = shown(field!(line, pai))?;
-                let pon = self.pons.iter().find(|pon| pon.lowest() == added.kind());
-                let pon = pon.ok_or_else(|| format!("there is no pon of {added}"))?;
+                let kan = values::added_kan(&self.pons, shown(field!(line, pai))?)?;
                 let stated = optional!(self, line, consumed).is_some();
-                if stated && Tiles::new(pon.tiles()) != Tiles::new(&consumed()?) {
+                if stated && Tiles::new(&kan.tiles()[..3]) != Tiles::new(&consumed()?) {
                     return Err("there is no pon of the consumed tiles".into());
                 }
-                ([pon.tiles(), &[added]].concat(), pon.from())
+                return Ok(kan);
             }
             _ => (
                 [&[shown(field!(line, pai))?], &consumed()?[..]].concat(),
@@ -241,7 +167,7 @@ impl Reader {
                 },
             ),
         };
-        let meld = Meld::new(kind, &tiles, from).map_err(|error| error.to_string())?;
+        let meld = values::meld(kind, &tiles, from)?;
         if kind == MeldKind::Pon && self.pons.len() < 16 {
             self.pons.push(meld);
         }

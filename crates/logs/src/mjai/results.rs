@@ -2,13 +2,14 @@
 
 use serde::Deserialize;
 use serde_json::Value;
-use shiai_riichi::{DrawReason, Event, Indicators, Points, Ryukyoku, Seat, Tiles, Win, Yaku};
+use shiai_riichi::{DrawReason, Event, Points, Ryukyoku, Seat, Tiles, Win, Yaku};
 
 use super::line::{Line, all_shown, field, hand, optional, shown};
-use super::read::Reader;
+use super::state::Reader;
 use super::{CHOMBO, REASONS, named};
 use crate::claim::Claim;
 use crate::record::Entry;
+use crate::values;
 
 /// gimite's names, where they are not shiai's.
 #[rustfmt::skip]
@@ -63,8 +64,7 @@ impl Reader {
             let _ = (field!(line, fu), field!(line, points), field!(line, ura_markers));
         }
         let ura = line.ura_markers.as_ref().or(line.uradora_markers.as_ref());
-        let ura = Indicators::try_from(&all_shown(ura.map_or(&[], Vec::as_slice))?[..])
-            .map_err(|_| "there are more than 5 ura_markers")?;
+        let ura = values::indicators("ura_markers", &all_shown(ura.map_or(&[], Vec::as_slice))?)?;
         entry.omits.ura = ura.is_empty() && !whole;
         // Some servers show the indicators at every win, which matters only in riichi.
         let counts = !ura.is_empty() && self.order.in_riichi(seat);

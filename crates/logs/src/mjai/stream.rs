@@ -5,7 +5,7 @@ use shiai_riichi::{BadEvent, Event, Mode, Phase, Rules, Seat, Tracker, View};
 
 use super::line::Line;
 use super::quick;
-use super::read::Reader;
+use super::state::Reader;
 use crate::complete::with_results;
 use crate::json;
 use crate::record::Entry;

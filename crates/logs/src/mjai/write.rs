@@ -7,7 +7,7 @@ use shiai_riichi::{
     Deal, DrawReason, Event, Meld, MeldKind, Players, Ryukyoku, Seat, Standings, Tile, Tiles, Win,
 };
 
-use super::{CHOMBO, MELDS, REASONS, VERSION, name_of};
+use super::{CHOMBO, MELDS, REASONS, VERSION, name_of, quick};
 use crate::decision::Decision;
 use crate::record::Header;
 
@@ -66,7 +66,9 @@ impl<'a> Json<'a> {
 
     /// Appends the event's JSON, with no line break.
     pub fn write(&self, out: &mut Vec<u8>) {
-        serde_json::to_writer(out, self).expect("an event is valid JSON");
+        if !(self.decisions.is_empty() && quick::write(&self.shown(), out)) {
+            serde_json::to_writer(out, self).expect("an event is valid JSON");
+        }
     }
 }
 
@@ -145,11 +147,7 @@ pub(super) use fields;
 impl Serialize for Json<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut map = serializer.serialize_map(None)?;
-        let event = match self.audience {
-            Audience::Seat(seat) => &self.event.seen_by(seat),
-            _ => self.event,
-        };
-        match *event {
+        match self.shown() {
             Event::StartGame => self.start_game(&mut map)?,
             Event::StartRound(ref deal) => self.start_round(&mut map, deal)?,
             Event::Draw { seat, tile } => {
@@ -184,6 +182,15 @@ impl Serialize for Json<'_> {
 }
 
 impl Json<'_> {
+    /// The event as its audience may see it.
+    #[inline]
+    fn shown(&self) -> Event {
+        match self.audience {
+            Audience::Seat(seat) => self.event.seen_by(seat),
+            _ => *self.event,
+        }
+    }
+
     fn start_game<M: SerializeMap>(&self, map: &mut M) -> Result<(), M::Error> {
         fields!(map, "type": "start_game");
         match self.audience {

@@ -2,16 +2,15 @@
 
 use serde::Deserialize;
 use shiai_riichi::{
-    Deal, Event, KindSet, Meld, MeldKind, PerSeat, Players, Points, Position, Round, Seat, Tile,
-    Tiles, Wind,
+    Deal, DrawReason, Event, KindSet, Meld, MeldKind, PerSeat, Players, Points, Position, Round,
+    Rules, Ryukyoku, Seat, Tile, Tiles, Wind,
 };
 
-use super::results::{Hule, Payment, Shown};
 use crate::claim::Claim;
 use crate::error::Place;
-use crate::json;
 use crate::order::Order;
-use crate::record::{Entry, Extent, Header, Record};
+use crate::record::{Entry, Extent, Record};
+use crate::{json, values};
 
 #[derive(Clone, Copy, Deserialize)]
 #[serde(try_from = "String")]
@@ -31,7 +30,7 @@ pub(super) fn faces(list: &[Face]) -> Vec<Tile> {
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct NewRound {
+pub(super) struct NewRound {
     chang: usize,
     ju: usize,
     #[serde(alias = "honba")]
@@ -79,16 +78,6 @@ struct Call<T> {
     froms: Vec<usize>,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub(super) struct Ending {
-    pub hules: Vec<Hule>,
-    pub old_scores: Vec<Points>,
-    pub delta_scores: Vec<Points>,
-    pub liujumanguan: bool,
-    pub players: Vec<Shown>,
-}
-
 /// A game being read.
 pub(super) struct Game {
     pub record: Record,
@@ -105,10 +94,6 @@ pub(super) struct Game {
     pons: Vec<Meld>,
 }
 
-fn data<'a, T: Deserialize<'a>>(json: &'a str) -> Result<T, String> {
-    json::first(json).map(|(value, _)| value)
-}
-
 impl Game {
     pub fn new(file: &str) -> Game {
         Game::marking(file.contains("\"moqie\""))
@@ -120,10 +105,8 @@ impl Game {
     }
 
     fn marking(marks_tsumogiri: bool) -> Game {
-        let header =
-            Header { rules: Default::default(), names: Vec::new(), seed: None, secret: None };
         Game {
-            record: Record::new(header, Extent::Excerpt),
+            record: Record::new(Rules::default(), Vec::new(), Extent::Excerpt),
             players: Players::Four,
             place: Place::default(),
             order: Order::default(),
@@ -145,36 +128,10 @@ impl Game {
     }
 
     pub fn seat(&self, index: usize) -> Result<Seat, String> {
-        (Seat::new(index).filter(|&seat| self.players.seats().contains(seat)))
-            .ok_or_else(|| format!("there is no seat {index}"))
+        values::seat(index, self.players)
     }
 
-    /// Reads the event with this name, less its `Record`.
-    pub fn read(&mut self, name: &str, json: &str) -> Result<(), String> {
-        self.place.event += 1;
-        match name {
-            "NewRound" => data(json).and_then(|round| self.deal(round)),
-            "DealTile" | "DiscardTile" | "ChiPengGang" | "AnGangAddGang" | "BaBei" | "LiuJu"
-            | "dora" => self.play(name, json),
-            "Hule" => data(json).and_then(|ending| self.wins(&ending)),
-            "NoTile" => {
-                #[derive(Deserialize)]
-                struct Payments {
-                    #[serde(default)]
-                    scores: Vec<Payment>,
-                }
-                data(json).and_then(|ending| {
-                    self.exhaustive_draw(&ending, &data::<Payments>(json)?.scores)
-                })
-            }
-            _ => Err("this event belongs to a variant of mahjong that is not supported".into()),
-        }
-        .map_err(|cause| format!("{name:.40}: {cause}"))?;
-        self.order.close_round(self.place.event, &mut self.record.entries);
-        Ok(())
-    }
-
-    fn deal(&mut self, round: NewRound) -> Result<(), String> {
+    pub fn deal(&mut self, round: NewRound) -> Result<(), String> {
         let mut tiles = PerSeat(
             [&round.tiles0, &round.tiles1, &round.tiles2, &round.tiles3].map(|list| faces(list)),
         );
@@ -184,7 +141,8 @@ impl Game {
         let wind = *Wind::ALL
             .get(round.chang)
             .ok_or_else(|| format!("there is no wind {}", round.chang))?;
-        let (dealer, scores) = (self.seat(round.ju)?, json::per_seat(&round.scores, self.players)?);
+        let (dealer, scores) =
+            (self.seat(round.ju)?, values::per_seat(&round.scores, self.players)?);
         let position = Position {
             round: Round { wind, dealer },
             honba: round.ben,
@@ -228,8 +186,8 @@ impl Game {
         }
     }
 
-    fn play(&mut self, name: &str, json: &str) -> Result<(), String> {
-        let made: Move = data(json)?;
+    pub fn play(&mut self, name: &str, data: &str) -> Result<(), String> {
+        let made: Move = json::value(data)?;
         let seat = self.seat(made.seat)?;
         if let Some(liqi) = made.liqi.filter(|liqi| !liqi.failed) {
             self.event(Event::RiichiAccepted { seat: self.seat(liqi.seat)? });
@@ -252,8 +210,8 @@ impl Game {
                 entry.omits.tsumogiri = !self.marks_tsumogiri;
                 self.push(entry);
             }
-            "ChiPengGang" => self.call(seat, data(json)?)?,
-            "AnGangAddGang" => self.kan(seat, data(json)?)?,
+            "ChiPengGang" => self.call(seat, json::value(data)?)?,
+            "AnGangAddGang" => self.kan(seat, json::value(data)?)?,
             "BaBei" => self.event(Event::Kita { seat }),
             "LiuJu" => self.draw(None, PerSeat::default(), vec![Claim::Deltas(PerSeat::default())]),
             _ => {}
@@ -267,6 +225,18 @@ impl Game {
         Ok(())
     }
 
+    /// Ends the round in a draw. Without a reason, the rules work it out.
+    pub fn draw(&mut self, reason: Option<DrawReason>, hands: PerSeat<Tiles>, claims: Vec<Claim>) {
+        let draw = Ryukyoku {
+            reason: reason.unwrap_or(DrawReason::Exhaustive),
+            deltas: PerSeat::default(),
+            hands,
+        };
+        let mut entry = Entry::new(Event::Ryukyoku(draw), 0, claims);
+        entry.omits.reason = reason.is_none();
+        self.push(entry);
+    }
+
     fn call(&mut self, seat: Seat, call: Call<Vec<Face>>) -> Result<(), String> {
         let kind = *[MeldKind::Chi, MeldKind::Pon, MeldKind::OpenKan]
             .get(usize::from(call.sort))
@@ -275,8 +245,7 @@ impl Game {
         let called = call.froms.iter().take(tiles.len()).position(|&from| from != seat.index());
         let called = called.ok_or("no tile comes from another seat")?;
         tiles.swap(0, called);
-        let meld = Meld::new(kind, &tiles, self.seat(call.froms[called])?)
-            .map_err(|error| error.to_string())?;
+        let meld = values::meld(kind, &tiles, self.seat(call.froms[called])?)?;
         if kind == MeldKind::Pon && self.pons.len() < 16 {
             self.pons.push(meld);
         }
@@ -289,20 +258,13 @@ impl Game {
         let meld = match kan.sort {
             3 => {
                 let first = Tile::new(kind, self.reds[seat].contains(kind));
-                Meld::new(
-                    MeldKind::ClosedKan,
-                    &[first, kind.into(), kind.into(), kind.into()],
-                    seat,
-                )
+                let plain = kind.into();
+                values::meld(MeldKind::ClosedKan, &[first, plain, plain, plain], seat)?
             }
-            2 => {
-                let pon = self.pons.iter().find(|pon| pon.lowest() == kind);
-                let pon = pon.ok_or_else(|| format!("there is no pon of {tile}"))?;
-                Meld::new(MeldKind::AddedKan, &[pon.tiles(), &[tile]].concat(), pon.from())
-            }
+            2 => values::added_kan(&self.pons, tile)?,
             other => return Err(format!("there is no kan of type {other}")),
         };
-        self.event(Event::Meld { seat, meld: meld.map_err(|error| error.to_string())? });
+        self.event(Event::Meld { seat, meld });
         Ok(())
     }
 }

@@ -104,9 +104,9 @@ fn walk(
         return Err(format!("events lie deeper than the limit of {MAX_DEPTH} levels"));
     }
     let inner: Vec<&RawValue> = match text.as_bytes().first() {
-        Some(b'[') => json::first(text)?.0,
+        Some(b'[') => json::value(text)?,
         Some(b'{') => {
-            let node: Node = json::first(text)?.0;
+            let node: Node = json::value(text)?;
             let name = node
                 .name
                 .as_deref()
@@ -124,6 +124,25 @@ fn walk(
     };
     inner.into_iter().try_for_each(|value| walk(value, depth + 1, game, head).map(drop))?;
     Ok(false)
+}
+
+impl Game {
+    /// Reads the event with this name, less its `Record`.
+    fn read(&mut self, name: &str, data: &str) -> Result<(), String> {
+        self.place.event += 1;
+        match name {
+            "NewRound" => json::value(data).and_then(|round| self.deal(round)),
+            "DealTile" | "DiscardTile" | "ChiPengGang" | "AnGangAddGang" | "BaBei" | "LiuJu"
+            | "dora" => self.play(name, data),
+            "Hule" => json::value(data).and_then(|ending| self.wins(&ending)),
+            "NoTile" => json::value(data)
+                .and_then(|ending| self.exhaustive_draw(&ending, &json::value(data)?)),
+            _ => Err("this event belongs to a variant of mahjong that is not supported".into()),
+        }
+        .map_err(|cause| format!("{name:.40}: {cause}"))?;
+        self.order.close_round(self.place.event, &mut self.record.entries);
+        Ok(())
+    }
 }
 
 fn finish(mut game: Game, head: Head) -> Record {

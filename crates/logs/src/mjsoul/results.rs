@@ -1,18 +1,33 @@
 //! Mahjong Soul's wins and draws.
 
 use serde::Deserialize;
-use shiai_riichi::{
-    DrawReason, Event, Indicators, PerSeat, Points, Ryukyoku, Seat, Tile, Tiles, Win, Yaku,
-};
+use shiai_riichi::{DrawReason, Event, Indicators, PerSeat, Points, Seat, Tiles, Win, Yaku};
 
-use super::events::{Ending, Face, Game, faces};
+use super::events::{Face, Game, faces};
 use crate::claim::Claim;
-use crate::json;
 use crate::record::Entry;
+use crate::values::{self, hand};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub(super) struct Hule {
+pub(super) struct Ending {
+    hules: Vec<Hule>,
+    old_scores: Vec<Points>,
+    delta_scores: Vec<Points>,
+    liujumanguan: bool,
+    players: Vec<Shown>,
+}
+
+/// What else a `NoTile` holds. A win has other things under the same name.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Payments {
+    scores: Vec<Payment>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Hule {
     seat: usize,
     zimo: bool,
     hand: Vec<Face>,
@@ -38,23 +53,19 @@ struct Fan {
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub(super) struct Shown {
+struct Shown {
     tingpai: bool,
     hand: Vec<Face>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub(super) struct Payment {
+struct Payment {
     delta_scores: Vec<Points>,
 }
 
-fn hand(tiles: &[Tile]) -> Result<Tiles, String> {
-    Tiles::new(tiles).ok_or_else(|| format!("a hand cannot have {} tiles", tiles.len()))
-}
-
 fn indicators(list: &[Face]) -> Result<Indicators, String> {
-    Indicators::try_from(&faces(list)[..]).map_err(|_| "there are more than 5 indicators".into())
+    values::indicators("indicators", &faces(list))
 }
 
 impl Game {
@@ -70,8 +81,8 @@ impl Game {
 
         // Several wins have one list of payments between them.
         if !ending.delta_scores.is_empty() {
-            let deltas = json::per_seat(&ending.delta_scores, self.players)?;
-            let before = json::per_seat(&ending.old_scores, self.players).ok();
+            let deltas = values::per_seat(&ending.delta_scores, self.players)?;
+            let before = values::per_seat(&ending.old_scores, self.players).ok();
             let last = entries.len() - 1;
             entries[0].claims.extend(before.map(Claim::ScoresBefore));
             entries[last].claims.extend(match before {
@@ -150,7 +161,7 @@ impl Game {
         Ok(entry)
     }
 
-    pub fn exhaustive_draw(&mut self, ending: &Ending, payments: &[Payment]) -> Result<(), String> {
+    pub fn exhaustive_draw(&mut self, ending: &Ending, payments: &Payments) -> Result<(), String> {
         if ending.players.is_empty() {
             self.draw(None, PerSeat::default(), Vec::new());
             return Ok(());
@@ -161,8 +172,8 @@ impl Game {
         for (seat, player) in Seat::ALL.into_iter().zip(&ending.players) {
             hands[seat] = hand(&faces(&player.hand))?;
         }
-        for payment in payments.iter().filter(|payment| !payment.delta_scores.is_empty()) {
-            deltas = added(deltas, json::per_seat(&payment.delta_scores, self.players)?);
+        for payment in payments.scores.iter().filter(|payment| !payment.delta_scores.is_empty()) {
+            deltas = added(deltas, values::per_seat(&payment.delta_scores, self.players)?);
         }
         let tenpai =
             Seat::ALL.into_iter().zip(&ending.players).filter(|(_, player)| player.tingpai);
@@ -173,18 +184,6 @@ impl Game {
             vec![Claim::Reason(reason), tenpai, Claim::Shown(hands), Claim::Deltas(deltas)],
         );
         Ok(())
-    }
-
-    /// Ends the round in a draw. Without a reason, the rules work it out.
-    pub fn draw(&mut self, reason: Option<DrawReason>, hands: PerSeat<Tiles>, claims: Vec<Claim>) {
-        let draw = Ryukyoku {
-            reason: reason.unwrap_or(DrawReason::Exhaustive),
-            deltas: PerSeat::default(),
-            hands,
-        };
-        let mut entry = Entry::new(Event::Ryukyoku(draw), 0, claims);
-        entry.omits.reason = reason.is_none();
-        self.push(entry);
     }
 }
 

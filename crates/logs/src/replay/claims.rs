@@ -21,6 +21,15 @@ pub(super) fn check(
     })
 }
 
+/// Whether the claim's answer lies in the states around its event, and not in the event itself.
+pub(super) fn needs_state(claim: &Claim) -> bool {
+    use Claim::*;
+    matches!(
+        claim,
+        ScoresBefore(_) | Scores(_) | Honba(_) | Sticks(_) | Dora(_) | Melds(_) | Kita(_)
+    )
+}
+
 /// What the engine says on the subject of `claim`, if that subject fits the event. `before` and
 /// `after` are the states around the engine's `event`.
 fn answer(claim: &Claim, event: &Event, before: &Public, after: &Public) -> Option<Claim> {

@@ -6,12 +6,10 @@ mod referee;
 mod ura;
 mod wall;
 
-use std::fmt;
-
 use shiai_riichi::{Event, Rules, Standings};
 
 use crate::decision::Decision;
-use crate::error::{LogError, Place};
+use crate::error::LogError;
 use crate::mjai;
 use crate::record::{Header, Record};
 
@@ -95,15 +93,4 @@ pub fn replay(record: &Record) -> Game {
 /// The events of a record with which nothing is wrong; see [`replay`].
 pub fn verify(record: &Record) -> Result<Vec<Event>, LogError> {
     replay(record).checked().map(|game| game.events)
-}
-
-/// An error at an entry, or at the last one if there are fewer.
-#[cold]
-fn error_at(record: &Record, at: usize, cause: impl fmt::Display) -> LogError {
-    let so_far = &record.entries[..record.entries.len().min(at + 1)];
-    let round = so_far.iter().rev().find_map(|entry| match entry.event {
-        Event::StartRound(deal) => Some(deal.position),
-        _ => None,
-    });
-    Place { round, event: so_far.last().map_or(1, |entry| entry.number) }.error(cause)
 }

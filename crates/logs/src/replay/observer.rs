@@ -1,8 +1,8 @@
 //! Replaying a record that hides some hands, as its seats saw the game.
 
-use shiai_riichi::{Deal, DrawReason, Event, Length, Phase, Points, Rules, Tracker, Win, Wind};
+use shiai_riichi::{Deal, DrawReason, Event, Length, Phase, Points, Rules, Tracker, Win};
 
-use super::{claims, error_at};
+use super::claims;
 use crate::claim::Claim;
 use crate::complete::{scored, with_results};
 use crate::error::LogError;
@@ -15,7 +15,7 @@ pub(super) fn replay(record: &Record, rules: Rules) -> (Vec<Event>, Option<LogEr
     for (at, entry) in record.entries.iter().enumerate() {
         let event = with_results(entry, &tracker);
         if let Err(cause) = apply(&mut tracker, entry, &event, at > 1) {
-            return (events, Some(error_at(record, at, cause)));
+            return (events, Some(record.error_at(at, cause)));
         }
         events.push(event);
     }
@@ -27,22 +27,16 @@ pub(super) fn replay(record: &Record, rules: Rules) -> (Vec<Event>, Option<LogEr
         Phase::Over => true,
         phase => phase == Phase::Deal && record.extent >= Extent::Rounds,
     };
-    let error = || error_at(record, events.len(), "the log stops here, before the game is over");
+    let error = || record.error_at(events.len(), "the log stops here, before the game is over");
     let error = (!may_stop).then(error);
     (events, error)
-}
-
-fn last_wind(rules: &Rules) -> Wind {
-    if rules.mode.length == Length::Half { Wind::South } else { Wind::East }
 }
 
 /// Whether the last round could have ended the game. Who was tenpai may be hidden, so this is all
 /// that can be told.
 fn may_be_over(tracker: &Tracker) -> bool {
-    let (position, rules) = (tracker.public().position(), tracker.public().rules());
-    rules.mode.length == Length::Single
-        || position.scores.0.iter().any(|&score| score < Points(0))
-        || position.round.next(rules.players()).is_none_or(|next| next.wind > last_wind(rules))
+    let public = tracker.public();
+    public.rounds_left() == 0 || public.position().scores.0.iter().any(|&score| score < Points(0))
 }
 
 fn apply(tracker: &mut Tracker, entry: &Entry, event: &Event, follows: bool) -> Result<(), String> {

@@ -6,7 +6,7 @@ use shiai_riichi::{
     Action, DrawReason, Event, Phase, Rules, Ryukyoku, Seat, Table, Tracker, Wall, Win,
 };
 
-use super::{claims, error_at, ura, wall};
+use super::{claims, ura, wall};
 use crate::complete::completed;
 use crate::error::LogError;
 use crate::record::{Entry, Extent, Record};
@@ -21,13 +21,14 @@ pub(super) fn replay(record: &Record, rules: Rules) -> (Vec<Event>, Option<LogEr
     let Some(Event::StartRound(first)) =
         record.entries.get(1).map(|deal| completed(deal, &tracker))
     else {
-        return (events, Some(error_at(record, 1, "the game does not begin with a deal")));
+        return (events, Some(record.error_at(1, "the game does not begin with a deal")));
     };
     let table = match Table::at(rules, first.position, None, &mut events) {
         Ok(table) => table,
-        Err(error) => return (events, Some(error_at(record, 1, error))),
+        Err(error) => return (events, Some(record.error_at(1, error))),
     };
-    let mut replay = Replay { record, table, events, tracker, repeat: 0, at: 0, bad_tile: None };
+    let mut replay =
+        Replay { record, table, events, tracker, followed: 0, repeat: 0, at: 0, bad_tile: None };
     let error = replay.run().err();
     replay.events.truncate(replay.at);
     (replay.events, error)
@@ -38,8 +39,11 @@ struct Replay<'a> {
     table: Table,
     /// The table's events. They run ahead of `at` until the table needs a wall or a choice.
     events: Vec<Event>,
-    /// Follows the table's events up to `at`, to give the state that claims are about.
+    /// Gives the state that some claims and omissions are about. Most rounds have none, so it is
+    /// told only of the deal until an entry needs it to [follow](Self::follow).
     tracker: Tracker,
+    /// The first of the table's events that the tracker is not past.
+    followed: usize,
     /// How often the current round has been dealt before.
     repeat: u32,
     /// The entry to be compared next.
@@ -73,13 +77,26 @@ impl Replay<'_> {
     }
 
     fn error_at(&self, at: usize, cause: impl fmt::Display) -> LogError {
-        error_at(self.record, at, cause)
+        self.record.error_at(at, cause)
+    }
+
+    /// Brings the tracker to just before the event at `end`.
+    fn follow(&mut self, end: usize) -> Result<(), LogError> {
+        for at in std::mem::replace(&mut self.followed, end)..end {
+            self.tracker.apply(&self.events[at]).map_err(|error| self.error_at(at, error))?;
+        }
+        Ok(())
     }
 
     /// An entry's event, with what the log leaves out filled in.
     #[inline]
-    fn logged(&self, at: usize) -> Option<Event> {
-        self.record.entries.get(at).map(|entry| completed(entry, &self.tracker))
+    fn logged(&mut self, at: usize) -> Result<Option<Event>, LogError> {
+        match self.record.entries.get(at) {
+            Some(entry) if entry.omits.needs_state() => {
+                self.follow(self.at).map(|()| Some(completed(entry, &self.tracker)))
+            }
+            entry => Ok(entry.map(|entry| entry.event)),
+        }
     }
 
     fn mismatch(&self, by_the_rules: impl fmt::Display) -> LogError {
@@ -105,7 +122,7 @@ impl Replay<'_> {
             _ => {
                 // A kan's indicator is logged before the discard that turns it over.
                 let at = self.skipping(|event| matches!(event, Event::Dora { .. }));
-                match self.logged(at).and_then(|event| Some((event.actor(), event.action()?))) {
+                match self.logged(at)?.and_then(|event| Some((event.actor(), event.action()?))) {
                     Some((seat, action)) => self.step(at, seat.unwrap_or(turn), action),
                     None => Err(self.mismatch(format_args!("{turn} must first make its move"))),
                 }
@@ -155,7 +172,7 @@ impl Replay<'_> {
         let turn = self.table.public().turn();
         let mut at = self.skipping(|event| matches!(event, Event::RiichiAccepted { .. }));
         let mut claims = Vec::new();
-        while let Some(event) = self.logged(at) {
+        while let Some(event) = self.logged(at)? {
             match (event, event.actor().zip(event.action())) {
                 (Event::Ryukyoku(Ryukyoku { reason: DrawReason::TripleRon, .. }), _) => {
                     claims.extend(
@@ -189,29 +206,42 @@ impl Replay<'_> {
     /// Compares the next entry with the table's next event.
     #[inline]
     fn compare(&mut self) -> Result<(), LogError> {
-        let (entry, event) = (&self.record.entries[self.at], &self.events[self.at]);
-        let same = match (&entry.event, event) {
+        let entry = &self.record.entries[self.at];
+        if entry.omits.needs_state() {
+            self.follow(self.at)?;
+        }
+        let same = match (&entry.event, &self.events[self.at]) {
             (Event::Win(logged), Event::Win(win)) => {
                 (logged.seat, logged.from) == (win.seat, win.from)
             }
             (Event::Ryukyoku(_), Event::Ryukyoku(_)) | (Event::EndGame(_), Event::EndGame(_)) => {
                 true
             }
-            (logged, event) if entry.omits.nothing() => logged == event,
-            (_, event) => completed(entry, &self.tracker) == *event,
+            (_, event) if entry.omits.needs_state() => completed(entry, &self.tracker) == *event,
+            (logged, event) => logged == event,
         };
         if !same {
-            return Err(self.difference(&completed(entry, &self.tracker), event));
+            self.follow(self.at)?;
+            return Err(self.difference(&completed(entry, &self.tracker), &self.events[self.at]));
         }
-        if entry.claims.is_empty() && entry.omits.nothing() {
-            return self.tracker.apply(event).map_err(|error| self.error_at(self.at, error));
+        match entry.event {
+            Event::StartRound(_) => {
+                (self.tracker, self.followed) =
+                    (Tracker::new(*self.table.public().rules()), self.at);
+                self.follow(self.at + 1)
+            }
+            _ if entry.claims.is_empty() && !entry.omits.ura => Ok(()),
+            _ => self.check_claims(entry),
         }
-        self.check_claims(entry)
     }
 
     fn check_claims(&mut self, entry: &Entry) -> Result<(), LogError> {
-        let (before, event) = (*self.tracker.public(), self.events[self.at]);
-        self.tracker.apply(&event).map_err(|error| self.error_at(self.at, error))?;
+        let (mut before, event) = (*self.tracker.public(), self.events[self.at]);
+        if entry.claims.iter().any(claims::needs_state) {
+            self.follow(self.at)?;
+            before = *self.tracker.public();
+            self.follow(self.at + 1)?;
+        }
         claims::check(&entry.claims, &event, &before, self.tracker.public())
             .map_err(|cause| self.error_at(self.at, cause))?;
         if let Event::Win(win) = event
@@ -252,6 +282,7 @@ impl Replay<'_> {
 
     /// The log closes a game that is not over, so it has to give the standings so far.
     fn end_early(&mut self) -> Result<(), LogError> {
+        self.follow(self.at)?;
         let (mut after, end) = (self.tracker, Event::EndGame(Some(self.table.standings())));
         after.apply(&end).map_err(|error| self.error_at(self.at, error))?;
         claims::check(

@@ -4,10 +4,12 @@ use shiai_riichi::{
     DrawReason, Event, Indicators, Limit, PerSeat, Points, Ryukyoku, Seat, Win, Yaku,
 };
 
+use super::game::{Game, HANDS};
+use super::lobby;
 use super::meld::Call;
 use super::tag::Tag;
-use super::{Game, HANDS, lobby};
 use crate::claim::Claim;
+use crate::values;
 
 impl Game {
     /// The payments, and the claims that both tags make.
@@ -28,8 +30,7 @@ impl Game {
     }
 
     fn indicators(&self, tag: &Tag, key: &str) -> Result<Indicators, String> {
-        Indicators::try_from(&self.faces(&tag.list(key)?)?[..])
-            .map_err(|_| format!("{key} has more than 5 tiles"))
+        values::indicators(key, &self.faces(&tag.list(key)?)?)
     }
 
     pub(super) fn win(&mut self, tag: &Tag) -> Result<(), String> {
@@ -96,7 +97,7 @@ impl Game {
     }
 
     pub(super) fn ryukyoku(&mut self, tag: &Tag) -> Result<(), String> {
-        let reason = match tag.text("type")?.as_deref() {
+        let reason = match tag.text("type")? {
             None => DrawReason::Exhaustive,
             Some("nm") => DrawReason::NagashiMangan,
             Some("yao9") => DrawReason::NineTerminals,

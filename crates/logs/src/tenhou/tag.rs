@@ -1,11 +1,16 @@
 //! The attributes of a tag, as numbers and lists of numbers.
 
-use std::borrow::Cow;
+use std::cell::OnceCell;
 use std::str::FromStr;
 
 use quick_xml::events::BytesStart;
+use quick_xml::events::attributes::{AttrError, Attribute};
 
-pub(super) struct Tag<'a>(pub &'a BytesStart<'a>);
+pub(super) struct Tag<'a> {
+    element: &'a BytesStart<'a>,
+    /// They are parsed once, when the first is asked for.
+    attributes: OnceCell<Result<Vec<Attribute<'a>>, AttrError>>,
+}
 
 pub(super) fn number<T: FromStr>(text: &str) -> Result<T, String> {
     text.trim().parse().map_err(|_| {
@@ -13,14 +18,19 @@ pub(super) fn number<T: FromStr>(text: &str) -> Result<T, String> {
     })
 }
 
-impl Tag<'_> {
-    pub fn name(&self) -> &str {
-        self.0.name().into_inner()
+impl<'a> Tag<'a> {
+    pub fn new(element: &'a BytesStart<'a>) -> Tag<'a> {
+        Tag { element, attributes: OnceCell::new() }
     }
 
-    pub fn text(&self, key: &str) -> Result<Option<Cow<'_, str>>, String> {
-        let attribute = self.0.try_get_attribute(key).map_err(|error| error.to_string())?;
-        Ok(attribute.map(|attribute| attribute.value))
+    pub fn name(&self) -> &str {
+        self.element.name().into_inner()
+    }
+
+    pub fn text(&self, key: &str) -> Result<Option<&str>, String> {
+        let parse = || self.element.attributes().with_checks(false).collect();
+        let all = self.attributes.get_or_init(parse).as_ref().map_err(ToString::to_string)?;
+        Ok(all.iter().find(|one| one.key.0 == key).map(|one| &*one.value))
     }
 
     /// The numbers of a comma-separated attribute; none if it is absent or empty.

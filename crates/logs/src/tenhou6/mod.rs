@@ -2,25 +2,23 @@
 
 mod moves;
 mod results;
+mod round;
 mod turns;
 
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use shiai_riichi::{
-    Deal, Event, Indicators, Length, PerSeat, Players, Points, Position, Preset, Round, Seat,
-    Tiles, Wind,
+    Deal, Event, Length, PerSeat, Players, Points, Position, Preset, Round, Rules, Tiles,
 };
 
 use crate::claim::Claim;
 use crate::error::{LogError, Place};
-use crate::json;
 use crate::order::Order;
-use crate::record::{Entry, Extent, Header, Record};
+use crate::record::{Entry, Extent, Record};
 use crate::tenhou::learn_from_result;
-use moves::{Hands, tile};
-
-/// The most bytes of JSON in one round. The longest take about 1,500, or 10,000 when indented.
-const MAX_ROUND: usize = 1 << 16;
+use crate::{json, values};
+use moves::Hands;
+use round::RoundJson;
 
 #[derive(Deserialize)]
 struct Document<'a> {
@@ -47,7 +45,7 @@ pub(crate) fn parse(text: &str) -> Result<Vec<Record>, LogError> {
     let (mut records, mut game) = (Vec::new(), None::<Game>);
     let mut rest = text;
     loop {
-        rest = rest.trim_start_matches(json::BETWEEN_VALUES);
+        rest = rest.trim_start_matches(json::is_between_values);
         if rest.is_empty() {
             break;
         }
@@ -91,65 +89,6 @@ pub(crate) fn parse(text: &str) -> Result<Vec<Record>, LogError> {
     Ok(records)
 }
 
-/// One entry of `log`, with its parts told apart.
-struct RoundJson<'a> {
-    position: Position,
-    players: Players,
-    dora: Indicators,
-    ura: Indicators,
-    /// Each seat's deal, draws and discards.
-    seats: Vec<&'a RawValue>,
-    result: &'a RawValue,
-}
-
-fn part<'a, T: Deserialize<'a>>(what: &str, value: &'a RawValue) -> Result<T, String> {
-    serde_json::from_str(value.get()).map_err(|error| format!("{what}: {}", json::cause(&error)))
-}
-
-impl<'a> RoundJson<'a> {
-    fn read(round: &'a RawValue) -> Result<RoundJson<'a>, String> {
-        if round.get().len() > MAX_ROUND {
-            return Err(format!("a round holds more than the limit of {MAX_ROUND} bytes"));
-        }
-        let parts: Vec<&RawValue> = part("a round", round)?;
-        let ([counters, scores, dora, ura, seats @ .., result], 14 | 17) =
-            (&parts[..], parts.len())
-        else {
-            return Err(format!("a round has {} parts, not 17", parts.len()));
-        };
-        let three = seats
-            .get(9)
-            .map_or(Ok(true), |deal| part("a deal", deal).map(|deal: Vec<u8>| deal.is_empty()))?;
-        let players = if three { Players::Three } else { Players::Four };
-        let [number, honba, sticks]: [u16; 3] = part("the round, honba and sticks", counters)?;
-        let round =
-            (Wind::ALL.get(usize::from(number / 4)).zip(Seat::new(usize::from(number % 4))))
-                .map(|(&wind, dealer)| Round { wind, dealer })
-                .filter(|round| players.seats().contains(round.dealer))
-                .ok_or_else(|| format!("there is no round {number}"))?;
-        let indicators = |what, list| {
-            let tiles = part::<Vec<u8>>(what, list)?
-                .into_iter()
-                .map(tile)
-                .collect::<Result<Vec<_>, _>>()?;
-            Indicators::try_from(&tiles[..]).map_err(|_| format!("there are more than 5 {what}"))
-        };
-        Ok(RoundJson {
-            position: Position {
-                round,
-                honba,
-                sticks,
-                scores: json::per_seat(&part::<Vec<Points>>("scores", scores)?, players)?,
-            },
-            players,
-            dora: indicators("dora indicators", dora)?,
-            ura: indicators("ura indicators", ura)?,
-            seats: seats.to_vec(),
-            result,
-        })
-    }
-}
-
 /// A game being read.
 struct Game {
     record: Record,
@@ -166,14 +105,8 @@ struct Game {
 
 impl Game {
     fn new(document: &Document) -> Game {
-        let header = Header {
-            rules: Default::default(),
-            names: document.name.clone(),
-            seed: None,
-            secret: None,
-        };
         Game {
-            record: Record::new(header, Extent::Excerpt),
+            record: Record::new(Rules::default(), document.name.clone(), Extent::Excerpt),
             rule: document.rule.clone(),
             private_lobby: document.lobby != 0,
             players: None,
@@ -235,13 +168,13 @@ impl Game {
 
     fn end(&mut self, pairs: &[f64]) {
         let column = |offset: usize, unit: f64| {
-            let values: Vec<Points> = pairs
+            let points: Vec<Points> = pairs
                 .iter()
                 .skip(offset)
                 .step_by(2)
                 .map(|value| Points((value * unit).round() as i32))
                 .collect();
-            json::per_seat(&values, self.players.unwrap_or_default())
+            values::per_seat(&points, self.players.unwrap_or_default())
                 .map_err(|cause| format!("sc: {cause}"))
         };
         match column(0, 1.0).and_then(|scores| Ok([scores, column(1, 1000.0)?])) {

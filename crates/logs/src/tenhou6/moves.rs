@@ -1,9 +1,10 @@
 //! Each seat's draws and discards, in which calls are short strings.
 
 use serde_json::Value;
-use shiai_riichi::{Kind, Meld, MeldKind, PerSeat, Players, Seat, Suit, Tile};
+use shiai_riichi::{Meld, MeldKind, PerSeat, Players, Seat, Tile};
 
-use super::{RoundJson, part};
+use super::round::{RoundJson, part, tile};
+use crate::values;
 
 /// What a seat takes when its turn begins.
 #[derive(Clone, Copy)]
@@ -34,16 +35,6 @@ pub(super) struct Hands {
 /// No round has more moves in all.
 const MAX_MOVES: usize = 128;
 const DRAWN: u8 = 60;
-
-pub(super) fn tile(code: u8) -> Result<Tile, String> {
-    let kind =
-        |suit: u8, number| Kind::new(*Suit::ALL.get(usize::from(suit.wrapping_sub(1)))?, number);
-    match (code / 10, code % 10) {
-        (5, suit @ 1..=3) => kind(suit, 5).map(|five| Tile::new(five, true)),
-        (suit, number) => kind(suit, number).map(Tile::plain),
-    }
-    .ok_or_else(|| format!("there is no tile {code}"))
-}
 
 /// A number as itself, and a string as its letter, how many codes come before that, and all codes.
 fn split(item: &Value) -> Option<(Option<char>, usize, Vec<u8>)> {
@@ -124,16 +115,11 @@ fn give(item: &Value, seat: Seat, takes: &[Take]) -> Option<Give> {
         (Some('f'), [44]) => Some(Give::Kita),
         (Some('a'), _) => Meld::new(MeldKind::ClosedKan, &tiles(&codes)?, seat).ok().map(Give::Kan),
         (Some('k'), [_, _, _, _]) => {
-            let added = *tiles(&codes)?.get(at)?;
-            let pon = takes.iter().find_map(|take| match take {
-                Take::Call(pon) if pon.kind() == MeldKind::Pon && pon.lowest() == added.kind() => {
-                    Some(pon)
-                }
-                _ => None,
-            })?;
-            Meld::new(MeldKind::AddedKan, &[pon.tiles(), &[added]].concat(), pon.from())
-                .ok()
-                .map(Give::Kan)
+            let calls = takes.iter().filter_map(|take| match take {
+                Take::Call(meld) => Some(meld),
+                Take::Draw(_) => None,
+            });
+            values::added_kan(calls, *tiles(&codes)?.get(at)?).ok().map(Give::Kan)
         }
         _ => None,
     }

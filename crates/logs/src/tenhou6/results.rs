@@ -2,13 +2,13 @@
 
 use serde::Deserialize;
 use serde_json::Value;
-use shiai_riichi::{DrawReason, Event, Limit, PerSeat, Points, Ryukyoku, Seat, SeatSet, Win, Yaku};
+use shiai_riichi::{DrawReason, Event, Limit, PerSeat, Points, Ryukyoku, SeatSet, Win, Yaku};
 
-use super::{RoundJson, part};
+use super::round::{RoundJson, part};
 use crate::claim::Claim;
-use crate::json;
 use crate::order::Order;
 use crate::record::Entry;
+use crate::{json, values};
 
 pub(super) fn read(
     round: &RoundJson,
@@ -22,7 +22,7 @@ pub(super) fn read(
     let deltas = |list: &Value| {
         let list = Vec::<Points>::deserialize(list)
             .map_err(|error| format!("payments: {}", json::cause(&error)))?;
-        json::per_seat(&list, round.players)
+        values::per_seat(&list, round.players)
     };
     if details.len() >= 2 {
         let (wins @ ([_] | [_, _] | [_, _, _]), []) = details.as_chunks() else {
@@ -73,8 +73,7 @@ fn win(
     order: &Order,
 ) -> Result<Entry, String> {
     let seat = |at: usize| {
-        (details[at].as_u64().and_then(|seat| Seat::new(seat as usize)))
-            .filter(|&seat| round.players.seats().contains(seat))
+        (details[at].as_u64().and_then(|seat| values::seat(seat as usize, round.players).ok()))
             .ok_or("a win does not name its winner, discarder and liable seat")
     };
     let (seat, from, liable) = (seat(0)?, seat(1)?, seat(2)?);

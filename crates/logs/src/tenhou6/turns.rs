@@ -5,8 +5,8 @@
 
 use shiai_riichi::{Event, MeldKind, PerSeat, Players, Seat, Tile};
 
-use super::RoundJson;
 use super::moves::{Give, Hands, Take};
+use super::round::RoundJson;
 
 /// Real rounds take a few hundred steps.
 const MAX_STEPS: usize = 20_000;

@@ -20,6 +20,31 @@ fn every_mode_and_preset_round_trips() {
 }
 
 #[test]
+fn an_event_is_written_as_it_serialises() {
+    for played in hanchan(Preset::Tenhou, 1) {
+        let players = played.header.rules.players();
+        for event in &played.events {
+            for json in [Json::new(event, players), Json::for_seat(event, players, Seat::ALL[1])] {
+                let mut written = Vec::new();
+                json.write(&mut written);
+                assert_eq!(String::from_utf8(written).unwrap(), json.to_string());
+            }
+        }
+    }
+}
+
+#[test]
+fn infinite_scores_still_give_probabilities() {
+    let weights = |scores: [f32; 2]| {
+        let scores = [Action::Pass, Action::Ron].into_iter().zip(scores);
+        let candidates = Opinion::of_scores(scores, 1.0, String::new()).unwrap().candidates;
+        [candidates[0].probability, candidates[1].probability]
+    };
+    assert_eq!(weights([0.0, f32::INFINITY]), [1.0, 0.0]);
+    assert_eq!(weights([f32::NEG_INFINITY; 2]), [0.5, 0.5]);
+}
+
+#[test]
 fn version_1_is_still_read_and_written() {
     let text = include_str!("version-1.jsonl");
     let game = read(text).unwrap();
