@@ -1,8 +1,12 @@
 //! A neural network in ONNX, for the policy of any game.
 
 use std::error::Error;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
 use std::sync::Arc;
 
+use rten::LoadErrorKind::{FormatNotEnabled, ParseError, UnknownFileType};
 use rten::{DataType, Model, ModelOptions, RunOptions, ThreadPool, Value, ValueType};
 
 /// A network whose first input is what a policy sees. A second input, if any, is named `mask`.
@@ -25,9 +29,31 @@ pub enum Output {
 }
 
 impl Network {
-    /// Reads a file.
+    /// Reads a file of any name. One that ends in `.onnx` may keep its weights in files beside it.
     pub fn load(path: &str) -> Result<Network, Box<dyn Error>> {
-        Ok(Network(ModelOptions::with_all_ops().prepack_weights(true).load_file(path)?))
+        if !Path::new(path).is_file() {
+            Err("there is no such file")?;
+        }
+        let (mut file, mut options) = (File::open(path)?, ModelOptions::with_all_ops());
+        options.prepack_weights(true);
+        let model = if Path::new(path).extension().is_some_and(|it| it.eq_ignore_ascii_case("onnx"))
+        {
+            options.load_file(path)
+        } else {
+            let mut bytes = Vec::new();
+            file.read_to_end(&mut bytes)?;
+            options.load(bytes)
+        };
+        match model {
+            // An empty file, and some others, parse as a model with nothing in it.
+            Ok(model) if !model.input_ids().is_empty() => Ok(Network(model)),
+            Err(error)
+                if !matches!(error.kind(), ParseError | UnknownFileType | FormatNotEnabled) =>
+            {
+                Err(error.into())
+            }
+            _ => Err("the file is not an ONNX model, or is damaged".into()),
+        }
     }
 
     /// The value of a key of the file's metadata.

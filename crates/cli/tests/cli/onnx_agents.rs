@@ -168,8 +168,24 @@ fn a_policy_that_does_not_fit_is_refused() {
     ] {
         policy.play("").fails(2, message);
     }
-    shiai("match onnx:missing.onnx greedy").fails(2, "missing.onnx");
-    shiai("match onnx:Cargo.toml greedy").fails(2, "Cargo.toml");
+    let missing = Entrant::load("onnx:missing.onnx", &Options::default()).unwrap_err();
+    assert_eq!(missing.to_string(), "onnx:missing.onnx: there is no such file");
+    shiai("match onnx:Cargo.toml greedy").fails(2, "Cargo.toml: the file is not an ONNX model");
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join("empty.onnx"), "").unwrap();
+    shiai_in(folder.path(), "match onnx:empty.onnx greedy").fails(2, "not an ONNX model");
+}
+
+#[test]
+fn a_policy_may_have_any_name_and_its_logs_are_not_resumed_by_another() {
+    let folder = tempdir().unwrap();
+    let play = |policy: Policy| {
+        fs::write(folder.path().join("best"), policy.model()).unwrap();
+        let arguments = "match onnx:best tsumogiri --mode 4p-red-single --games 4 --logs games";
+        shiai_in(folder.path(), &format!("{arguments} --json"))
+    };
+    assert_eq!(play(POLICY).json(0)["games"], 4);
+    play(Policy { eagerness: 1.5, ..POLICY }).fails(1, "an agent's file has changed");
 }
 
 #[test]
