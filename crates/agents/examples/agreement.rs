@@ -5,7 +5,7 @@ use std::error::Error;
 use std::path::Path;
 
 use shiai_agents::{Agent, BotKind};
-use shiai_logs::{find_logs, read, verify};
+use shiai_logs::find_logs;
 use shiai_riichi::{Action, Event, Tracker, View};
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -17,16 +17,14 @@ fn main() -> Result<(), Box<dyn Error>> {
     let step = rest.first().map_or(Ok(1), |step| step.parse::<usize>())?.max(1);
     // Agreements and discards, for three and for four players.
     let mut counts = [(0, 0); 2];
-    for record in find_logs(Path::new(folder))
-        .step_by(step)
-        .flat_map(|source| read(&source.path).unwrap_or_default())
-    {
-        let mut tracker = Tracker::new(record.header.rules);
+    let sources = find_logs(Path::new(folder)).step_by(step);
+    for game in sources.flat_map(|source| source.games(&[]).flatten().collect::<Vec<_>>()) {
+        let mut tracker = Tracker::new(game.header.rules);
         // The kind that the bot would discard on this turn, as it stood before any riichi.
         let mut choice = None;
-        for event in verify(&record).unwrap_or_default() {
+        for event in game.events {
             if let (Event::Discard { tile, .. }, Some(kind)) = (event, choice) {
-                let count = &mut counts[record.header.rules.players().count() - 3];
+                let count = &mut counts[game.header.rules.players().count() - 3];
                 *count = (count.0 + u32::from(Some(tile.kind()) == kind), count.1 + 1);
             }
             tracker.apply(&event)?;

@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 use shiai_riichi::{
-    Kind, KindSet, Meld, MeldKind, PerSeat, Phase, Points, Public, Seat, Situation, Tile, Tiles,
-    Tracker, View, Wind, score,
+    Kind, KindSet, Meld, MeldKind, PerSeat, Phase, Points, Public, Seat, Tile, Tiles, Tracker,
+    View, Wind, score,
 };
 
 use crate::{Face, HIDDEN, faces, is_default};
@@ -171,13 +171,7 @@ impl Wait {
 /// What the seat would be paid if this kind were discarded now, furiten aside.
 fn ron_points(view: &View, kind: Kind) -> Option<Points> {
     let (public, seat) = (view.public(), view.seat());
-    let situation = Situation {
-        tsumo: false,
-        replacement: false,
-        robbed_kan: false,
-        first_draw: false,
-        ..public.situation(seat)
-    };
+    let situation = public.ron_now(seat);
     let win =
         score(view.private().hand(), public.melds(seat), kind.into(), &situation, public.rules());
     Some(win.ok()?.value.ron(situation.seat_wind == Wind::East))

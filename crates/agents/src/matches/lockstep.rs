@@ -5,7 +5,7 @@ use shiai_logs::{Decision, Opinion};
 use shiai_riichi::{Event, PerSeat, Seat, Table};
 
 use super::outcome::{FaultReport, Notes};
-use super::{Fixture, Match};
+use super::setup::{Fixture, Match};
 use crate::agent::Agent;
 use crate::entrant::{Player, Seated, default_move};
 use crate::outside::{Ask, Fault};

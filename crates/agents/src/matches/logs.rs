@@ -8,9 +8,10 @@ use serde::{Deserialize, Serialize};
 use shiai_logs::{Header, mjai, parse, read_text, verify, write_whole};
 use shiai_riichi::{Event, Rules};
 
+use super::error::MatchError;
 use super::lockstep::Game;
 use super::outcome::{Notes, Outcome};
-use super::{Fixture, MatchError};
+use super::setup::Fixture;
 use crate::entrant::Entrant;
 
 /// The version of [`Footer`].

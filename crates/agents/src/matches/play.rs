@@ -2,12 +2,17 @@
 
 use shiai_riichi::{Event, PerSeat, Seat, Sink, Standings, Table};
 
+use super::error::MatchError;
 use super::lockstep::{self, Game};
 use super::logs::{Folder, Labels};
+use super::luck;
 use super::outcome::{Counts, Notes, Outcome};
-use super::{Fixture, Match, MatchError, Played, luck};
+use super::setup::{Fixture, Match};
 use crate::agent::play;
 use crate::bots::BotKind;
+
+/// The games of some blocks in order. If the match was stopped, the last ones are missing.
+pub(super) type Played = Vec<(Fixture, Outcome)>;
 
 impl Match {
     /// Reads the games that have a log in the folder, and plays and logs the others.
@@ -17,27 +22,22 @@ impl Match {
         folder: Option<&Folder>,
         stopped: &impl Fn() -> bool,
     ) -> Result<Played, MatchError> {
-        let Some(folder) = folder else { return Ok(self.play(fixtures, None, stopped)) };
-        let mut played = Played::new();
-        for fixtures in fixtures.chunks(self.games_at_once()).take_while(|_| !stopped()) {
-            let (mut resumed, mut new) = (Played::new(), Vec::new());
-            for fixture in fixtures {
-                match self.resume(fixture, Some(folder))? {
-                    Some(outcome) => resumed.push((*fixture, outcome)),
-                    None => new.push(*fixture),
-                }
+        let (mut logged, mut new) = (Vec::new(), Vec::new());
+        for fixture in fixtures.iter().take_while(|_| !stopped()) {
+            let outcome = self.resume(fixture, folder)?;
+            new.extend(outcome.is_none().then_some(*fixture));
+            logged.push(outcome);
+        }
+        let mut outcomes = self.play(&new, folder.map(Folder::labels), stopped);
+        let mut played = Played::with_capacity(logged.len());
+        for (&fixture, logged) in fixtures.iter().zip(logged) {
+            let Some(outcome) = logged.or_else(|| outcomes.next()) else { break };
+            let mut game = (fixture, outcome);
+            // A sequential test may stop before this game, and then it must leave no log.
+            if let Some(folder) = folder.filter(|_| !self.until_decided) {
+                folder.save(&mut game)?;
             }
-            let mut games = self.play(&new, Some(folder.labels()), stopped);
-            if games.len() < new.len() {
-                break;
-            }
-            // A sequential test may stop before these games, and then they must leave no log.
-            if !self.until_decided {
-                games.iter_mut().try_for_each(|game| folder.save(game))?;
-            }
-            games.append(&mut resumed);
-            games.sort_by_key(|(fixture, _)| (fixture.block, fixture.first));
-            played.append(&mut games);
+            played.push(game);
         }
         Ok(played)
     }
@@ -52,29 +52,31 @@ impl Match {
         Ok(logged.map(|(events, notes)| Outcome { resumed: true, ..self.outcome(&events, notes) }))
     }
 
-    /// Plays the games. With `labels`, each outcome has its log.
+    /// Plays the games as their outcomes are asked for, several side by side if an agent wants that.
+    /// With `labels`, each outcome has its log.
     pub(super) fn play(
         &self,
         fixtures: &[Fixture],
         labels: Option<&Labels>,
-        stopped: &impl Fn() -> bool,
-    ) -> Played {
-        if let (Some(bots), None) = (self.simple_bots(), labels) {
-            let play = |fixture: &Fixture| (*fixture, self.play_simple(&bots, fixture));
-            return fixtures.iter().take_while(|_| !stopped()).map(play).collect();
-        }
-        let mut played = Played::new();
-        for fixtures in fixtures.chunks(self.games_at_once()).take_while(|_| !stopped()) {
-            let mut games: Vec<_> = fixtures.iter().map(|one| Game::new(*one, self)).collect();
-            if !lockstep::play(&mut games, self, stopped) {
-                break;
+        stopped: impl Fn() -> bool,
+    ) -> impl Iterator<Item = Outcome> {
+        let bots = self.simple_bots().filter(|_| labels.is_none());
+        let side_by_side = move |fixtures: &[Fixture]| -> Option<Vec<Outcome>> {
+            if stopped() {
+                return None;
             }
-            played.extend(games.into_iter().map(|game| {
+            if let Some(bots) = &bots {
+                return Some(fixtures.iter().map(|one| self.play_simple(bots, one)).collect());
+            }
+            let mut games: Vec<_> = fixtures.iter().map(|one| Game::new(*one, self)).collect();
+            let outcome = |game: Game| {
                 let unsaved = labels.map(|labels| labels.text(&game));
-                (game.fixture, Outcome { unsaved, ..self.outcome(&game.events, game.notes) })
-            }));
-        }
-        played
+                Outcome { unsaved, ..self.outcome(&game.events, game.notes) }
+            };
+            lockstep::play(&mut games, self, &stopped)
+                .then(|| games.into_iter().map(outcome).collect())
+        };
+        fixtures.chunks(self.games_at_once()).map_while(side_by_side).flatten()
     }
 
     fn play_simple(&self, bots: &[BotKind], fixture: &Fixture) -> Outcome {

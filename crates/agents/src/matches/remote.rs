@@ -7,9 +7,11 @@ use std::sync::atomic::Ordering::Relaxed;
 use serde::{Deserialize, Serialize};
 use shiai_eval::{Cluster, ClusterError, answer};
 
+use super::error::MatchError;
 use super::logs::{Folder, Labels};
 use super::outcome::Outcome;
-use super::{Fixture, Match, MatchError, Played};
+use super::play::Played;
+use super::setup::{Fixture, Match};
 
 /// The games that one thread would play side by side.
 #[derive(Serialize, Deserialize)]
@@ -63,8 +65,8 @@ impl Match {
             let all = self.fixtures(blocks.clone()).enumerate();
             let fixtures: Vec<_> =
                 all.filter(|(at, _)| !logged.contains(at)).map(|(_, fixture)| fixture).collect();
-            let mut played = self.play(&fixtures, labels.as_ref(), &|| false).into_iter();
-            let outcome = |at| if logged.contains(&at) { None } else { Some(played.next()?.1) };
+            let mut played = self.play(&fixtures, labels.as_ref(), || false);
+            let outcome = |at| if logged.contains(&at) { None } else { played.next() };
             let outcomes = (0..fixtures.len() + logged.len()).map(outcome).collect();
             Ok::<Answer, Infallible>((blocks, outcomes))
         })

@@ -4,7 +4,7 @@ use shiai_eval::{Bounds, Controlled, Mean, Rate, Test};
 
 use super::outcome::{FaultReport, Outcome};
 use super::report::{AgentReport, Finding, RankVariance, Report, Verdict};
-use super::{Fixture, Match};
+use super::setup::{Fixture, Match};
 
 /// How many of an agent's faults are described.
 const FAULTS_SHOWN: usize = 3;
@@ -12,7 +12,7 @@ const FAULTS_SHOWN: usize = 3;
 pub(super) struct Tally<'a> {
     contest: &'a Match,
     agents: Vec<AgentTally>,
-    pub games: u64,
+    games: u64,
     rounds: u64,
     decisions: u64,
     resumed: u64,

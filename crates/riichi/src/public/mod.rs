@@ -271,6 +271,13 @@ impl Public {
         }
     }
 
+    /// How a ron by `seat` would count if its winning tile were discarded now.
+    #[inline]
+    pub fn ron_now(&self, seat: Seat) -> Situation<'_> {
+        let Situation { riichi, ippatsu, last_tile, .. } = self.situation(seat);
+        Situation { riichi, ippatsu, last_tile, ..self.plain_ron(seat) }
+    }
+
     /// How a win by `seat` on the tile that it drew, or else on the tile on offer, would count.
     /// Ura-dora indicators are not public and are left out.
     #[inline]

@@ -4,7 +4,8 @@ use shiai_criteria::{Action as Answer, Field, Question, Schema, State, Value};
 use shiai_odds::Odds;
 use shiai_riichi::{Action, Phase, View};
 
-use super::{Choice, Sensei, obvious};
+use super::Style;
+use super::choices::{Choice, choices, obvious};
 
 /// What criteria can say about riichi.
 #[rustfmt::skip]
@@ -70,7 +71,7 @@ impl Dilemma {
     /// The dilemma of this view, or else the move that needs no criteria.
     pub fn of(view: &View) -> Result<Dilemma, Action> {
         obvious(view).map_or(Ok(()), Err)?;
-        let choices = Sensei::default().choices(view);
+        let choices = choices(view, &Style::default());
         let usual = choices.first().map_or(Action::Pass, |best| best.action);
         if view.public().phase() == Phase::RiichiDiscard || choices.len() < 2 {
             return Err(usual);

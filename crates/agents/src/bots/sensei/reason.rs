@@ -2,7 +2,7 @@
 
 use shiai_riichi::{Action, Phase, Prospect, View};
 
-use super::Choice;
+use super::choices::Choice;
 
 pub(super) fn for_obvious(view: &View, action: Action) -> String {
     match action {

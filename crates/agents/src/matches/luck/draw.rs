@@ -18,8 +18,6 @@ const LET_GO: [f32; 3] = [0.85, 0.85, 0.45];
 const STRAY_DORA: f32 = 800.0;
 /// How much of a winning tile is lost once another seat has drawn it.
 const TAKEN: f32 = 0.8;
-/// How far the model is trusted, by the stage of the seat that draws.
-const TRUST: [f32; 5] = [1.0, 1.0, 1.0, 1.0, 1.0];
 
 /// A draw that is about to happen. It must not know the tile, or luck would be biased.
 struct Draw<'a> {
@@ -63,7 +61,7 @@ pub(super) fn luck(round: &Round, place: Place, drawn: Tile) -> Ranks {
             luck += (draw.after(tile) - usual) * (f32::from(tile == drawn) - copies as f32 / size);
         }
     }
-    luck * TRUST[own.stage]
+    luck
 }
 
 impl Draw<'_> {

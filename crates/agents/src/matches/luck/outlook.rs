@@ -47,15 +47,9 @@ impl Place<'_> {
 
     /// What a win on this tile is worth, with what ura dora add on average; `None` without a yaku.
     pub fn worth(self, hand: &Hand, tile: Tile, tsumo: bool, riichi: bool) -> Option<f32> {
-        let known = self.public.situation(self.seat);
-        let situation = Situation {
-            tsumo,
-            riichi: if riichi && !self.in_riichi() { Declared::Riichi } else { known.riichi },
-            replacement: false,
-            robbed_kan: false,
-            first_draw: false,
-            ..known
-        };
+        let known = self.public.ron_now(self.seat);
+        let declared = if riichi && !self.in_riichi() { Declared::Riichi } else { known.riichi };
+        let situation = Situation { tsumo, riichi: declared, ..known };
         let melds = self.public.melds(self.seat);
         let value = score(hand, melds, tile, &situation, self.public.rules()).ok()?.value;
         let points = value.ron(false).0 as f32;

@@ -26,8 +26,6 @@ const ASSUMED: (f32, f32) = (0.45, 4.0);
 const HABIT: (f32, f32) = (0.2, 2.2);
 /// The least boldness, by stage.
 const LEAST_BOLD: [f32; 5] = [0.75, 0.25, 0.0, 0.0, 0.0];
-/// How far the model is trusted on a deal.
-const TRUST: f32 = 1.0;
 
 /// A round as one who sees every hand knows it.
 #[derive(Default)]
@@ -135,7 +133,7 @@ impl Round {
             dealt = expected(self.ladder.as_it_is(), &self.bids(public));
             sum += dealt;
         }
-        (dealt - sum * (1.0 / players.count() as f32)) * TRUST
+        dealt - sum * (1.0 / players.count() as f32)
     }
 
     /// Each indicator is taken alone. Nothing else here may depend on the real ones, so the ladder
