@@ -193,7 +193,7 @@ def test_the_command_seats_classes_from_files_and_modules(tmp_path):
         run = shiai(tmp_path, name, "random", "--games=8", "--json")
         assert games(json.loads(run.stdout)) == games(match("greedy", "random", games=8))
     for name, message in [
-        ("py:missing.py:Bot", "there is no file missing.py"),
+        ("py:missing.py:Bot", "missing.py: there is no such file"),
         ("py:my bots/bot.py", "write py:FILE.py:Class"),
         ("py:my bots/bot.py:bot", "has no class bot; it has Bot"),
         ("py:broken:Bot", 'broken.py", line 2'),

@@ -208,7 +208,7 @@ def test_a_private_cluster_calls_no_other_host(tmp_path):
         ("--ray 127.0.0.1:{port}", 1, "no Ray cluster is at 127.0.0.1:{port}"),
         ("--ray ray://127.0.0.1:{port}", 1, "no Ray cluster is at ray://"),
         ("--ray 127.0.0.1", 2, "--ray is HOST:PORT"),
-        ("--ray local --ray-file absent", 2, "--ray-file absent: there is no such file"),
+        ("--ray local --ray-file absent", 2, "absent: there is no such file"),
         ("--ray local --backend jev --api-url http://127.0.0.1:{port}", 2, "--max-cost"),
     ],
 )

@@ -43,10 +43,10 @@ test("an outside agent reviews as the same built-in one does", () => {
 test("what cannot be shown gets an error that says why", () => {
   const before = readFileSync(logs[0], "utf8");
   for (const [args, status, message] of [
-    [[join(scratch, "absent.xml")], 1, /absent\.xml: No such file/],
+    [[join(scratch, "absent.xml")], 2, /absent\.xml: there is no such file/],
     [[save("", "jsonl")], 1, /the file is empty/],
     [[save('{"type":"start_game"}\n{"type":"start_kyoku"}', "jsonl")], 1, /event 2/],
-    [[mkdtempSync(join(scratch, "empty"))], 1, /holds no log/],
+    [[mkdtempSync(join(scratch, "empty"))], 1, /no log is found/],
     [[folder, "--html", logs[0]], 2, /would overwrite/],
     [[logs[0], "--html", join(scratch, "absent/page.html")], 2, /not a file in an existing folder/],
     [[logs[0], "--json", "--review", "sensai"], 2, /sensei/],

@@ -58,16 +58,16 @@ async fn listen(address: &str) -> io::Result<TcpListener> {
 }
 
 impl Server {
-    /// Opens the database, brings it up to date, and takes the port.
+    /// Takes the port, opens the database, and brings that up to date.
     pub async fn bind(config: Config) -> Result<Server> {
         let wanted = u64::from(config.max_bots) + limits::HTTP_CONNECTIONS as u64 + 512;
         let files = rlimit::increase_nofile_limit(wanted).unwrap_or(wanted);
         if files < wanted {
             warn!(files, wanted, "the limit on open files is too low for --max-bots");
         }
-        let store = Store::open(&config.storage).await?;
         let listener = (listen(&config.listen).await)
             .with_context(|| format!("cannot listen on {}", config.listen))?;
+        let store = Store::open(&config.storage).await?;
         let (address, metrics) = (listener.local_addr()?, Metrics::new());
         let public = config.public_url.as_ref().map(|url| url.origin().ascii_serialization());
         let arena = Arena {

@@ -9,9 +9,9 @@ use shiai_agents::{Entrant, Options};
 use shiai_criteria::Timing;
 
 use crate::criteria::BackendOptions;
+use crate::files::check_agent;
 use crate::options::seconds;
 use crate::output::harmless;
-use crate::usage;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Outside agents")]
@@ -29,10 +29,11 @@ pub struct AgentOptions {
 impl AgentOptions {
     /// An agent that is not waited for once `stop` is raised.
     pub fn load(&self, name: &str, stop: Arc<AtomicBool>) -> Result<Entrant> {
+        check_agent(name)?;
         let (timeout, reuse_processes) = (self.timeout, self.reuse_processes);
-        let backend = self.backend.open(Timing::Paused).map_err(usage)?;
+        let backend = self.backend.open(Timing::Paused)?;
         let options = Options { timeout, reuse_processes, stop, backend };
-        let agent = Entrant::load(name, &options).map_err(usage)?;
+        let agent = Entrant::load(name, &options)?;
         agent.warnings().iter().for_each(|warning| eprintln!("warning: {}", harmless(warning)));
         Ok(agent)
     }

@@ -4,24 +4,30 @@ mod agents;
 mod commands;
 mod criteria;
 mod extras;
+mod files;
 mod interrupt;
 mod options;
+mod outcome;
 mod output;
 mod ray;
 mod serve;
 
 pub use commands::matches::{faults as match_faults, html as match_html, text as match_text};
 pub use extras::{Extras, provide_extras};
-pub use ray::{Worker, worker};
+pub use outcome::usage;
+pub use ray::Worker;
+pub use shiai_names::check_output;
 
 use std::ffi::OsString;
-use std::io;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 /// A lab for game-playing agents.
 #[derive(Parser)]
 #[command(name = "shiai", bin_name = "shiai", version, max_term_width = 100)]
+#[command(after_help = "\
+The exit status is 0 for success, 1 if the work failed, 2 for wrong usage such as a file that is \
+not there, and 130 if Ctrl-C cut the work short.")]
 enum Command {
     Match(commands::matches::Args),
     View(commands::view::Args),
@@ -40,64 +46,43 @@ enum Command {
     Completions(commands::completions::Args),
 }
 
-/// An error in how the command was called, rather than in its work.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-struct Usage(String);
-
-/// An error that makes the command exit with 2.
-pub fn usage(cause: impl std::fmt::Display) -> anyhow::Error {
-    Usage(cause.to_string()).into()
-}
-
-/// Whether a command that ran to its end found all well.
-#[derive(Clone, Copy, PartialEq)]
-enum Verdict {
-    Success,
-    Failure,
-    Interrupted,
-}
-
 /// Runs the command with these arguments, of which the first is its own name. Returns the exit
 /// status: 0 for success, 1 if the work failed, 2 for wrong usage and 130 after Ctrl-C.
 pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
     let line: Vec<OsString> = arguments.into_iter().map(Into::into).collect();
-    let outcome = match Command::try_parse_from(&line) {
-        Ok(Command::Match(args)) => commands::matches::run(args, &line),
-        Ok(Command::Verify(args)) => commands::verify::run(args),
-        Ok(Command::Convert(args)) => commands::convert::run(args),
-        Ok(Command::Dataset(args)) => commands::dataset::run(args, &line),
-        Ok(Command::Hand(args)) => commands::hand::run(args),
-        Ok(Command::View(args)) => commands::view::run(args),
-        Ok(Command::Envs(args)) => commands::envs::run(args),
-        Ok(Command::Play(args)) => commands::play::run(args),
-        Ok(Command::Arena(args)) => commands::arena::run(args),
-        Ok(Command::Bot(args)) => commands::bot::run(args),
-        Ok(Command::Criteria(args)) => commands::criteria::run(args),
-        Ok(Command::Tune(args)) => commands::tune::run(args, &line),
-        Ok(Command::Export(args)) => commands::export::run(args),
-        Ok(Command::Train(args)) => commands::train::run(args),
-        Ok(Command::Completions(args)) => commands::completions::run(args),
+    let command = match Command::try_parse_from(&line) {
+        Ok(command) => command,
         Err(error) => {
             let _ = error.print();
             return error.exit_code() as u8;
         }
     };
-    match outcome {
-        Ok(Verdict::Interrupted) => interrupt::STATUS,
-        Ok(verdict) => u8::from(verdict == Verdict::Failure),
-        // The reader of a pipe has seen enough.
-        Err(error)
-            if error
-                .downcast_ref::<io::Error>()
-                .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) =>
-        {
-            1
-        }
-        Err(error) => {
-            eprintln!("error: {error:#}");
-            if error.is::<Usage>() { 2 } else { 1 }
-        }
+    outcome::conclude(match command {
+        Command::Match(args) => commands::matches::run(args, &line),
+        Command::View(args) => commands::view::run(args),
+        Command::Hand(args) => commands::hand::run(args),
+        Command::Verify(args) => commands::verify::run(args),
+        Command::Convert(args) => commands::convert::run(args),
+        Command::Dataset(args) => commands::dataset::run(args, &line),
+        Command::Train(args) => commands::train::run(args),
+        Command::Arena(args) => commands::arena::run(args),
+        Command::Bot(args) => commands::bot::run(args),
+        Command::Envs(args) => commands::envs::run(args),
+        Command::Play(args) => commands::play::run(args),
+        Command::Criteria(args) => commands::criteria::run(args),
+        Command::Tune(args) => commands::tune::run(args, &line),
+        Command::Export(args) => commands::export::run(args),
+        Command::Completions(args) => commands::completions::run(args, Command::command()),
+    })
+}
+
+/// The worker for the command with these arguments, of which the first is its own name.
+pub fn worker(arguments: &[String]) -> anyhow::Result<Worker> {
+    match Command::try_parse_from(arguments)? {
+        Command::Match(args) => args.worker(),
+        Command::Dataset(args) => args.worker(),
+        Command::Tune(args) => args.worker(),
+        _ => anyhow::bail!("this command has no tasks"),
     }
 }
 

@@ -2,13 +2,13 @@
 
 use std::ffi::OsString;
 
-use anyhow::{Result, bail};
-use clap::Parser;
+use anyhow::Result;
 use serde_json::json;
 use shiai_eval::{Cluster, ClusterError};
+use shiai_names::check_input;
 
 use crate::extras::extras;
-use crate::{Command, usage};
+use crate::outcome::usage;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Cluster")]
@@ -41,6 +41,7 @@ impl RayOptions {
         cores: usize,
     ) -> Result<Option<Cluster>> {
         let Some(address) = &self.address.ray else { return Ok(None) };
+        self.ray_file.iter().try_for_each(check_input)?;
         let line: Vec<_> = line.iter().map(|word| word.to_string_lossy()).collect();
         let keywords = json!({
             "address": address, "line": line, "names": names, "files": self.ray_file, "cores": cores,
@@ -51,13 +52,3 @@ impl RayOptions {
 
 /// Carries out a task of a command that runs on a cluster.
 pub type Worker = Box<dyn Fn(&[u8]) -> Result<Vec<u8>, ClusterError> + Send + Sync>;
-
-/// The worker for the command with these arguments, of which the first is its own name.
-pub fn worker(arguments: &[String]) -> Result<Worker> {
-    match Command::try_parse_from(arguments)? {
-        Command::Match(args) => args.worker(),
-        Command::Dataset(args) => args.worker(),
-        Command::Tune(args) => args.worker(),
-        _ => bail!("this command has no tasks"),
-    }
-}

@@ -134,6 +134,7 @@ impl Options {
             Some(path) => choose("file", &path.with_extension("wad").to_string_lossy(), BUNDLED)
                 .map_or(path.clone(), |name| bundled.join(name)),
         };
+        shiai_names::check_input(&path).map_err(|error| setup(error.to_string()))?;
         let read = || -> Result<_, BadWad> {
             let mut wad = Wad::open(&path)?;
             let maps = wad.maps();

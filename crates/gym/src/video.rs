@@ -44,10 +44,8 @@ impl Video {
     /// Checks that a video can be written at `path`. A file there is replaced at the first frame.
     pub fn create(path: &Path, fps: f64) -> Result<Video> {
         let bad = |cause: &dyn Display| Error::Setup(format!("{}: {cause}", path.display()));
+        shiai_names::check_output(path).map_err(|error| Error::Setup(error.to_string()))?;
         let whole = std::path::absolute(path).map_err(|error| bad(&error))?;
-        if whole.is_dir() || !whole.parent().is_some_and(Path::is_dir) {
-            return Err(bad(&"not a file in an existing folder"));
-        }
         if !whole.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("mp4")) {
             return Err(bad(&"a video's name must end in .mp4"));
         }

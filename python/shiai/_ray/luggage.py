@@ -98,9 +98,7 @@ def find_files(names: Iterable[str], extra: Iterable[str]) -> dict[Path, str]:
                     found[file] = ""
                     scripts.append(file)
     for word in extra:
-        path = Path(word).expanduser()
-        if not path.exists():
-            raise ValueError(f"--ray-file {word}: there is no such file or folder")
+        path = Path(word)
         found = {file: "" for file in path.rglob("*") if file.is_file()} | found | {path: word}
     return found
 

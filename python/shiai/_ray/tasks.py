@@ -44,7 +44,7 @@ class Ticket:
         except RuntimeError as error:
             # Paths are shown as they are on this machine.
             text = re.sub(r"/[^\s'\"]*/_ray_pkg_\w+", "", str(error))
-            hint = "; send it with --ray-file" if "No such file" in text else ""
+            hint = "; send it with --ray-file" if "no such file" in text.lower() else ""
             raise RuntimeError(text + hint) from error
 
     def close(self) -> None:

@@ -59,9 +59,6 @@ def match(
     >>> print(match("greedy", "random", games=100)["verdict"]["text"])
     greedy is better than random
     """
-    page = None if html is None else Path(html)
-    if page is not None and (page.is_dir() or not page.parent.is_dir()):
-        raise ValueError(f"{page}: not a file in an existing folder")
     listed = [
         one for some in agents for one in (some if isinstance(some, list | tuple) else [some])
     ]
@@ -75,6 +72,7 @@ def match(
             "rule_name": "custom" if isinstance(rule, GameRule) else str(rule),
             "threads": threads,
             "logs": logs,
+            "html": html,
             "until_decided": until_decided,
             "margin": margin,
             "first_block": first_block,
@@ -82,8 +80,8 @@ def match(
             "reuse_processes": reuse_processes,
         }
     )
-    if page is not None:
-        page.write_text(page_text, encoding="utf-8")
+    if html is not None:
+        Path(html).write_text(page_text, encoding="utf-8")
     if faults:
         warnings.warn(faults.rstrip(), RuntimeWarning, stacklevel=2)
     result = MatchResult(json.loads(report))

@@ -7,10 +7,11 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 use shiai_arena::{Bot, Config, Server, Storage, Store};
+use shiai_names::{check_folder, check_input, check_output};
 use shiai_riichi::Players;
 
-use crate::Verdict;
-use crate::interrupt::Interrupt;
+use crate::interrupt::catch_interrupt;
+use crate::outcome::Verdict;
 use crate::output::{count, print, table};
 
 /// Run an arena, where bots connect, are matched and are rated
@@ -23,7 +24,7 @@ pub struct Args {
     #[command(subcommand)]
     command: Command,
     /// Print one JSON object
-    #[arg(long, global = true)]
+    #[arg(long, global = true, display_order = 100)]
     json: bool,
 }
 
@@ -31,7 +32,8 @@ pub struct Args {
 enum Command {
     /// Serve the bots and the site
     ///
-    /// It makes its folder if that is missing. SIGTERM or Ctrl-C lets the tables finish, and a second Ctrl-C stops at once.
+    /// It makes its folder if that is missing. SIGTERM or Ctrl-C lets the tables finish, and a
+    /// second Ctrl-C stops at once.
     Serve(Box<Config>),
     /// Register a bot, and print only its token
     AddBot {
@@ -85,10 +87,15 @@ pub fn run(Args { command, json }: Args) -> Result<Verdict> {
         let storage = match &command {
             Command::Serve(config) => return serve(Config::clone(config), report).await,
             Command::AddBot { bot, .. } => &bot.storage,
-            Command::Restore { storage, .. } => storage,
+            Command::Restore { file, storage } => check_input(file).map(|()| storage)?,
             Command::RotateToken(bot) | Command::RetireBot(bot) => existing(&bot.storage)?,
-            Command::Bots(storage) | Command::Backup { storage, .. } => existing(storage)?,
+            Command::Bots(storage) => existing(storage)?,
+            Command::Backup { storage, output } => {
+                check_output(output)?;
+                existing(storage)?
+            }
         };
+        check_folder(&storage.data)?;
         let store = Store::open(storage).await?;
         let outcome = manage(&store, &command).await;
         store.close().await;
@@ -99,12 +106,11 @@ pub fn run(Args { command, json }: Args) -> Result<Verdict> {
 
 /// A mistyped folder must not pass for an empty arena.
 fn existing(storage: &Storage) -> Result<&Storage> {
-    let exists = storage.database.is_some() || storage.data.join(Store::FILE).exists();
-    ensure!(
-        exists,
-        "{} holds no arena (one on PostgreSQL needs --database)",
-        storage.data.display()
-    );
+    if storage.database.is_none() {
+        check_input(&storage.data)?;
+        let (data, advice) = (storage.data.display(), "one on PostgreSQL needs --database");
+        ensure!(storage.data.join(Store::FILE).exists(), "{data}: no arena is in it ({advice})");
+    }
     Ok(storage)
 }
 
@@ -112,7 +118,8 @@ async fn serve(
     config: Config,
     report: impl Fn(String, Value) -> std::io::Result<()>,
 ) -> Result<()> {
-    let stop = Interrupt::catch()?.flag();
+    check_folder(&config.storage.data)?;
+    let stop = catch_interrupt()?;
     let _logging = shiai_arena::log_to_stderr();
     let server = Server::bind(config).await?;
     let url = format!("http://{}/", server.address());

@@ -3,12 +3,12 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::Result;
-use shiai_arena::client::{Client, ClientError, Note, Stop};
+use shiai_arena::client::{Client, Note, Stop};
 
 use crate::agents::AgentOptions;
-use crate::interrupt::Interrupt;
+use crate::interrupt::catch_interrupt;
+use crate::outcome::{Verdict, usage};
 use crate::output::{count, print};
-use crate::{Verdict, usage};
 
 /// Put an agent on an arena: shiai's, or any with RiichiLab's protocol
 ///
@@ -39,8 +39,8 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Verdict> {
     let token =
         std::env::var("SHIAI_TOKEN").map_err(|_| usage("set SHIAI_TOKEN to the bot's token"))?;
-    let client = Client::new(&args.url, &token).map_err(usage)?;
-    let stop = Interrupt::catch()?.flag();
+    let client = Client::new(&args.url, &token)?;
+    let stop = catch_interrupt()?;
     // It is waited for even after Ctrl-C, so that it can finish its game.
     let agent = args.options.load(&args.agent, Default::default())?;
     let mut told = false;
@@ -58,11 +58,7 @@ pub fn run(args: Args) -> Result<Verdict> {
             }
             if told { Stop::AfterGame } else { Stop::No }
         },
-    );
-    let report = report.map_err(|error| match error {
-        ClientError::Usage(cause) => usage(cause),
-        failed => failed.into(),
-    })?;
+    )?;
     if args.json {
         print(serde_json::json!(report))?;
     } else if let games @ 2.. = report.games.len() {

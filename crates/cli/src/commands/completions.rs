@@ -1,11 +1,10 @@
 //! `shiai completions`.
 
 use anyhow::Result;
-use clap::CommandFactory;
 use clap_complete::Shell;
 
+use crate::outcome::Verdict;
 use crate::output::print;
-use crate::{Command, Verdict};
 
 /// Print the script that makes a shell complete shiai's commands and options
 #[derive(clap::Args)]
@@ -16,9 +15,9 @@ pub struct Args {
     shell: Shell,
 }
 
-pub fn run(args: Args) -> Result<Verdict> {
+pub fn run(args: Args, mut command: clap::Command) -> Result<Verdict> {
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut Command::command(), "shiai", &mut script);
+    clap_complete::generate(args.shell, &mut command, "shiai", &mut script);
     print(String::from_utf8_lossy(&script).trim_end())?;
     Ok(Verdict::Success)
 }

@@ -3,17 +3,19 @@
 use std::collections::HashSet;
 use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
-use std::{fs, iter};
+use std::{fs, iter, slice};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 use serde_json::json;
-use shiai_logs::{Compression, Game, LogError, Source, find_logs, write_whole};
+use shiai_logs::{Compression, Game, LogError, Source, WholeFile, find_logs};
+use shiai_names::{check_folder, check_input, check_output};
 use shiai_riichi::Rules;
 
+use crate::files::{cannot_write, demand_logs, failure, write};
 use crate::options::{LogRules, Threads};
+use crate::outcome::{Verdict, usage};
 use crate::output::{count, harmless, print, progress};
-use crate::{Verdict, usage};
 
 /// Convert logs of any format to MJAI
 ///
@@ -65,19 +67,24 @@ impl<'a> Converted<'a> {
 const AT_ONCE: usize = 64;
 
 pub fn run(args: Args) -> Result<Verdict> {
+    check_input(&args.log)?;
     let (rules, sources) = (args.rules.in_each_mode()?, find_logs(&args.log).collect::<Vec<_>>());
     let output = args.output.as_deref().filter(|&path| path != "-");
+    ensure!(output.is_some() || !args.json, usage("--json needs -o with a file or folder"));
     let several = sources.iter().any(|source| source.path != args.log);
     let folder = output.filter(|path| {
         path.is_dir()
             || path.to_string_lossy().ends_with(std::path::is_separator)
             || (several && path.extension().is_none())
     });
+    let file = output.filter(|_| folder.is_none());
+    folder.map(check_folder).transpose()?;
+    file.map(check_output).transpose()?;
     let inputs: HashSet<PathBuf> = (sources.iter().map(|source| &source.path).chain([&args.log]))
         .flat_map(|path| path.canonicalize())
         .collect();
     let is_input = |path: &Path| path.canonicalize().is_ok_and(|path| inputs.contains(&path));
-    if let Some(path) = output.filter(|&path| folder.is_none() && is_input(path)) {
+    if let Some(path) = file.filter(|&path| is_input(path)) {
         return Err(usage(format_args!(
             "{} is being converted, so it cannot be the output",
             path.display()
@@ -85,14 +92,13 @@ pub fn run(args: Args) -> Result<Verdict> {
     }
 
     let (mut games, mut failed, mut names) = (0, Vec::new(), HashSet::new());
-    let bar = progress(sources.len() as u64, "files");
+    let (pool, bar) = (args.threads.pool()?, progress(sources.len() as u64, "files"));
     let mut convert = |out: &mut dyn Write| -> Result<u64> {
         for chunk in sources.chunks(AT_ONCE) {
             let work =
                 || chunk.par_iter().map(|source| Converted::of(source, &rules)).collect::<Vec<_>>();
-            for done in args.threads.install(work)? {
-                let path = done.source.path.display().to_string();
-                failed.extend(done.errors.iter().map(|error| (path.clone(), error.to_string())));
+            for done in pool.install(work) {
+                failed.extend(done.errors.iter().map(|error| failure(&done.source.path, error)));
                 games += done.games;
                 match folder {
                     _ if done.games == 0 => {}
@@ -101,9 +107,9 @@ pub fn run(args: Args) -> Result<Verdict> {
                         let path = file_names(folder, &args.log, &done.source.path)
                             .find(free)
                             .unwrap_or_default();
-                        (fs::create_dir_all(path.parent().unwrap_or(folder)))
-                            .and_then(|()| write_whole(&path, done.text.as_bytes()))
-                            .with_context(|| path.display().to_string())?;
+                        fs::create_dir_all(path.parent().unwrap_or(folder))
+                            .with_context(|| cannot_write(&path))?;
+                        write(&path, &done.text)?;
                     }
                     None => out.write_all(done.text.as_bytes())?,
                 }
@@ -112,33 +118,24 @@ pub fn run(args: Args) -> Result<Verdict> {
         }
         Ok(games)
     };
-    match output.filter(|_| folder.is_none()) {
+    match file {
         None => _ = convert(&mut io::stdout().lock())?,
         Some(path) => {
-            let mut file =
-                shiai_logs::WholeFile::create(path).with_context(|| path.display().to_string())?;
+            let mut file = WholeFile::create(path).with_context(|| cannot_write(path))?;
             if Compression::of(path).write(&mut file, &mut convert)? > 0 {
-                file.keep().with_context(|| path.display().to_string())?;
+                file.keep().with_context(|| cannot_write(path))?;
             }
         }
     }
     drop(bar);
 
-    if games == 0 && failed.is_empty() {
-        failed.push((args.log.display().to_string(), LogError::NoLogs.to_string()));
-    }
+    demand_logs(slice::from_ref(&args.log), games, &mut failed);
     if args.json {
-        let failed: Vec<_> = failed
-            .iter()
-            .map(|(path, message)| json!({"path": path, "message": message}))
-            .collect();
         print(json!({"games": games, "failed": failed}))?;
     } else {
-        failed
-            .iter()
-            .for_each(|(path, message)| eprintln!("{}", harmless(&format!("{path}: {message}"))));
+        failed.iter().for_each(|failure| eprintln!("{}", harmless(&failure.to_string())));
         if let Some(path) = output.filter(|_| games > 0) {
-            print(format_args!("{} written to {}", count(games, "game"), path.display()))?;
+            print(format_args!("wrote {} to {}", count(games, "game"), path.display()))?;
         }
     }
     Ok(if failed.is_empty() { Verdict::Success } else { Verdict::Failure })

@@ -3,11 +3,11 @@
 use anyhow::Result;
 use serde_json::{Map, json};
 use shiai_criteria::{Field, Kind, Question};
-use shiai_riichi::choose;
+use shiai_names::choose;
 
-use crate::criteria::{Venue, blame};
+use crate::criteria::games;
+use crate::outcome::{Verdict, usage};
 use crate::output::{print, table};
-use crate::{Verdict, usage};
 
 /// List the fields and actions that criteria can name, or print bundled criteria to start from
 #[derive(clap::Args)]
@@ -36,7 +36,7 @@ fn values(field: &Field) -> &'static [&'static str] {
 }
 
 pub fn run(args: Args) -> Result<Verdict> {
-    let venue = Venue::describe(&args.env, Map::new()).map_err(blame)?;
+    let venue = games::describe(&args.env, Map::new())?;
     let (schema, names) = (venue.schema, venue.bundled.iter().map(|one| one.0));
     if let Some(name) = &args.name {
         let name = choose("criteria", name, names).map_err(usage)?;

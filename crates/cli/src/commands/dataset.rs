@@ -5,13 +5,14 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use serde_json::{Map, json};
-use shiai_dataset::{Encoder, Export, Failure, Format, Sampler, Split, Splits};
-use shiai_logs::LogError;
+use shiai_dataset::{Encoder, Export, Format, Sampler, Split, Splits};
+use shiai_names::check_input;
 
+use crate::files::{OutputFolder, demand_logs};
 use crate::options::{LogRules, Threads};
+use crate::outcome::{Verdict, usage};
 use crate::output::{count, harmless, print, progress};
 use crate::ray::{RayOptions, Worker};
-use crate::{Verdict, usage};
 
 /// Write training samples from logs, as Parquet or Arrow shards
 ///
@@ -78,27 +79,22 @@ impl Args {
 }
 
 pub fn run(args: Args, line: &[OsString]) -> Result<Verdict> {
+    args.paths.iter().try_for_each(check_input)?;
+    let _folder = OutputFolder::check(&args.output)?;
     let export = args.export(&args.paths)?;
     // A mistyped path must not cost the shards that are there.
-    let overwrite =
-        args.overwrite && export.files() > 0 && args.paths.iter().all(|path| path.exists());
+    let overwrite = args.overwrite && export.files() > 0;
     let cluster = args.ray.connect(line, args.rules.rule.as_slice(), args.threads.count())?;
     let bar = progress(export.files() as u64, "files");
     let advance = |files| bar.inc(files as u64);
     let mut report = match &cluster {
         Some(cluster) => export.run_on(cluster, overwrite, advance)?,
-        None => args.threads.install(|| export.run(overwrite, advance))??,
+        None => args.threads.pool()?.install(|| export.run(overwrite, advance))?,
     };
     drop((bar, cluster));
 
     let (games, samples) = (report.games.iter().sum::<u64>(), report.samples.iter().sum::<u64>());
-    if games == 0 && report.failed.is_empty() {
-        let failure = |path: &PathBuf| Failure {
-            path: path.display().to_string(),
-            message: LogError::NoLogs.to_string(),
-        };
-        report.failed.extend(args.paths.iter().map(failure));
-    }
+    demand_logs(&args.paths, games, &mut report.failed);
     let of = |split: Split| (report.games[split as usize], report.samples[split as usize]);
     if args.json {
         let entry = |split: Split| {

@@ -2,20 +2,23 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use askama::Template;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 use shiai_gym::{Options, Space, Spec, host, ids, make, thumbnail};
+use shiai_names::check_output;
 
-use crate::Verdict;
-use crate::output::{check_output, harmless, print, progress, table};
+use crate::files::write;
+use crate::outcome::Verdict;
+use crate::output::{harmless, print, progress, table};
 
 /// A space with more numbers than this has its bounds left out.
 const FEW: usize = 32;
 
 /// List the environments, with their spaces, limits and rewards
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  shiai envs --html gallery.html")]
 pub struct Args {
     /// Write a gallery with a moving picture of each, as one self-contained page
     #[arg(long, value_name = "FILE")]
@@ -129,9 +132,7 @@ pub fn run(args: Args) -> Result<Verdict> {
     let note = host().is_none().then_some(note);
 
     if let Some(page) = &args.html {
-        let html = Gallery { listings: &listings, note }.render()?;
-        shiai_logs::write_whole(page, html.as_bytes())
-            .with_context(|| page.display().to_string())?;
+        write(page, &Gallery { listings: &listings, note }.render()?)?;
         for Listing { id, picture, .. } in &listings {
             if let Err(cause) = picture {
                 eprintln!("warning: {id} has no picture: {cause}");

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use serde_json::json;
 use shiai_decisions::{Shelf, export};
+use shiai_names::{check_input, check_output};
 
-use crate::output::{check_output, count, harmless, print};
-use crate::{Verdict, usage};
+use crate::outcome::{Verdict, usage};
+use crate::output::{count, harmless, print};
 
 /// Write the decisions that `shiai play --record` kept as a Parquet table
 ///
@@ -30,10 +31,11 @@ pub struct Args {
 }
 
 pub fn run(Args { record, output, json }: Args) -> Result<Verdict> {
+    check_input(&record)?;
+    check_output(&output)?;
     let (shelf, mut failed) = (Shelf::new(&record), Vec::new());
     ensure!(!shelf.names()?.is_empty(), "{}: no record of decisions is in it", record.display());
     ensure!(!shelf.holds(&output), usage(format_args!("{} is a record", output.display())));
-    check_output(&output)?;
     let [episodes, rows] = export(&shelf, &output, |error| {
         eprintln!("error: {}", harmless(&error.to_string()));
         failed.push(error.to_string());

@@ -4,16 +4,15 @@ use std::time::Duration;
 
 use anyhow::Result;
 use indicatif::HumanDuration;
-use serde::Serialize;
 use serde_json::{Value, json};
 use shiai_dataset::Encoder;
-use shiai_riichi::{Mode, choose};
+use shiai_names::{check_input, check_output, choose};
 
 use crate::extras::extras;
-use crate::options::seconds;
+use crate::options::{RuleOptions, Threads, minutes};
+use crate::outcome::{Verdict, usage};
 use crate::output::{count, harmless, print};
 use crate::ray::RayOption;
-use crate::{Verdict, usage};
 
 /// Train a riichi policy, and write it as ONNX
 #[derive(clap::Args)]
@@ -33,69 +32,57 @@ enum Method {
     ///
     /// Beside FILE it writes TensorBoard curves, and a checkpoint from which the same command goes
     /// on. Ctrl-C writes the policy so far.
+    #[command(after_help = "Example:\n  shiai train imitate logs -o policy.onnx --minutes 30")]
     Imitate {
+        /// Logs or the shards of `shiai dataset`, as files, folders or zip archives
+        #[arg(value_name = "PATH", required = true)]
+        paths: Vec<String>,
+        /// End sooner than --minutes, after this many passes over the games
+        #[arg(long, value_name = "N", default_value_t = 8, value_parser = clap::value_parser!(u32).range(1..))]
+        epochs: u32,
         #[command(flatten)]
         shared: Shared,
-        #[command(flatten)]
-        own: ImitateOptions,
     },
     /// Learn by playing, with proximal policy optimisation
     ///
     /// Beside FILE it writes TensorBoard curves, and a checkpoint from which the same command goes
     /// on. Ctrl-C writes the policy so far.
+    #[command(
+        after_help = "Example:\n  shiai train ppo --from policy.onnx -o stronger.onnx --opponents past"
+    )]
     Ppo {
+        /// self, past (its earlier versions), or a built-in bot
+        #[arg(long, value_name = "NAME", default_value = "self", value_parser = opponents)]
+        opponents: String,
+        #[command(flatten)]
+        rules: RuleOptions,
+        /// Games played side by side, up to 65536
+        #[arg(long, value_name = "N", default_value_t = 64, value_parser = clap::value_parser!(u32).range(1..=65_536))]
+        games: u32,
+        /// Points for each step of shanten, which fade to 0 [default: 1000, or 0 with --from]
+        #[arg(long, value_name = "POINTS")]
+        shanten_reward: Option<u32>,
         #[command(flatten)]
         shared: Shared,
-        #[command(flatten)]
-        own: PpoOptions,
         #[command(flatten)]
         cluster: RayOption,
     },
 }
 
-#[derive(clap::Args, Serialize)]
-struct ImitateOptions {
-    /// Logs or the shards of `shiai dataset`, as files, folders or zip archives
-    #[arg(value_name = "PATH", required = true)]
-    paths: Vec<String>,
-    /// End sooner than --minutes, after this many passes over the games [default: 8]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
-    epochs: Option<u32>,
-}
-
-#[derive(clap::Args, Serialize)]
-struct PpoOptions {
-    /// self, past (its earlier versions), or a built-in bot [default: self]
-    #[arg(long, value_name = "NAME", value_parser = opponents)]
-    opponents: Option<String>,
-    /// 4p-red-single, 4p-red-east, 4p-red-half, or the same with 3p [default: 4p-red-half]
-    #[arg(long, value_name = "MODE", value_parser = named::<Mode>)]
-    mode: Option<String>,
-    /// tenhou, mjsoul, or a TOML file that changes one of them [default: tenhou]
-    #[arg(long, value_name = "RULE")]
-    rule: Option<String>,
-    /// Games played side by side, up to 65536 [default: 64]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=65_536))]
-    games: Option<u32>,
-    /// Points for each step of shanten, which fade to 0 [default: 1000, or 0 with --from]
-    #[arg(long, value_name = "POINTS")]
-    shanten_reward: Option<u32>,
-}
-
-#[derive(clap::Args, Serialize)]
+#[derive(clap::Args)]
 struct Shared {
     /// The file for the policy
     #[arg(short, long, value_name = "FILE")]
     output: String,
     /// The time for the whole training, earlier runs included
     #[arg(long, value_name = "M", default_value = "10", value_parser = minutes)]
-    minutes: f64,
+    minutes: Duration,
     /// Begin with the network of another training: its FILE, or the checkpoint beside that
     #[arg(long = "from", value_name = "FILE")]
     start: Option<String>,
     /// planes or planes+odds [default: that of --from or of the shards, or else planes]
-    #[arg(long, value_name = "NAME", value_parser = named::<Encoder>)]
-    features: Option<String>,
+    #[arg(long, value_name = "NAME")]
+    features: Option<Encoder>,
     /// The network's channels, up to 1024 [default: 64]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     width: Option<u16>,
@@ -108,30 +95,44 @@ struct Shared {
     /// A PyTorch device, such as cpu or cuda:1 [default: a GPU if there is one]
     #[arg(long, value_name = "NAME")]
     device: Option<String>,
-    /// Threads to use, up to 1024 [default: one for each core]
-    #[arg(long, value_name = "T", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
+    #[command(flatten)]
+    threads: Threads,
     /// Start anew, even if there is a training to go on with
     #[arg(long)]
     restart: bool,
     /// Print one JSON object
     #[arg(long)]
-    #[serde(skip)]
     json: bool,
 }
 
-fn named<T: std::str::FromStr<Err: Into<anyhow::Error>> + ToString>(text: &str) -> Result<String> {
-    text.parse::<T>().map(|value| value.to_string()).map_err(Into::into)
+impl Shared {
+    /// Calls the function `name` with these options and its `own`. One that is not set is left out.
+    fn train(&self, name: &str, own: Value) -> Result<Value> {
+        self.start.iter().try_for_each(check_input)?;
+        check_output(&self.output)?;
+        let shared = json!({
+            "output": self.output,
+            "minutes": self.minutes.as_secs_f64() / 60.0,
+            "start": self.start,
+            "features": self.features.map(|encoder| encoder.to_string()),
+            "width": self.width,
+            "blocks": self.blocks,
+            "seed": self.seed,
+            "device": self.device,
+            "threads": self.threads.threads,
+            "restart": self.restart,
+        });
+        let keywords = [&shared, &own].into_iter().flat_map(Value::as_object).flatten();
+        let given = keywords.filter(|(_, value)| !value.is_null());
+        let given = given.map(|(key, value)| (key.clone(), value.clone())).collect();
+        (extras("training", "train").map_err(usage)?.train)(name, given)
+    }
 }
 
 fn opponents(text: &str) -> Result<String> {
     let bots = shiai_agents::BotKind::ALL.map(|bot| bot.to_string());
     let known = ["self", "past"].into_iter().chain(bots.iter().map(String::as_str));
     Ok(choose("opponent", text, known)?.into())
-}
-
-fn minutes(text: &str) -> Result<f64> {
-    Ok(seconds(text)?.as_secs_f64())
 }
 
 /// The shares that a training may report, with their names in words.
@@ -143,21 +144,24 @@ const SHARES: [(&str, &str); 4] = [
 ];
 
 pub fn run(args: Args) -> Result<Verdict> {
-    let (name, parts, json) = match args.method {
-        Method::Imitate { own, shared } => {
-            ("imitate", vec![json!(own), json!(shared)], shared.json)
+    let (name, own, shared) = match args.method {
+        Method::Imitate { paths, epochs, shared } => {
+            paths.iter().try_for_each(check_input)?;
+            ("imitate", json!({"paths": paths, "epochs": epochs}), shared)
         }
-        Method::Ppo { own, shared, cluster } => {
-            ("ppo", vec![json!(own), json!(shared), json!({"ray": cluster.ray})], shared.json)
+        Method::Ppo { opponents, rules, games, shanten_reward, shared, cluster } => {
+            rules.rules()?;
+            let own = json!({
+                "opponents": opponents, "mode": rules.mode.to_string(), "rule": rules.rule,
+                "games": games, "shanten_reward": shanten_reward, "ray": cluster.ray,
+            });
+            ("ppo", own, shared)
         }
     };
-    let keywords = parts.iter().flat_map(Value::as_object).flatten();
-    let given = keywords.filter(|(_, value)| !value.is_null());
-    let given = given.map(|(key, value)| (key.clone(), value.clone())).collect();
-    let report = (extras("training", "train").map_err(usage)?.train)(name, given)?;
+    let report = shared.train(name, own)?;
 
     let text = |key: &str| harmless(report[key].as_str().unwrap_or_default());
-    if json {
+    if shared.json {
         print(&report)?;
     } else {
         let seconds = Duration::from_secs_f64(report["seconds"].as_f64().unwrap_or_default());
@@ -172,6 +176,9 @@ pub fn run(args: Args) -> Result<Verdict> {
             let Some(share) = report[key].as_f64() else { continue };
             print(format_args!("{what:40}{:5.1}%", 100.0 * share))?;
         }
+        let limits = if name == "imitate" { "--minutes or --epochs" } else { "--minutes" };
+        let finished =
+            format!("Earlier runs had finished: raise {limits} to train on, or pass --restart.");
         let notes = [
             (
                 name == "imitate" && report["agreement"].is_null(),
@@ -181,10 +188,7 @@ pub fn run(args: Args) -> Result<Verdict> {
                 report["resumed"] == true && report["new_samples"] != 0,
                 "This includes earlier runs.",
             ),
-            (
-                report["resumed"] == true && report["new_samples"] == 0,
-                "Earlier runs had finished: raise --minutes or --epochs to train on, or pass --restart.",
-            ),
+            (report["resumed"] == true && report["new_samples"] == 0, &*finished),
             (
                 report["interrupted"] == true,
                 "The training was interrupted, and the same command goes on.",

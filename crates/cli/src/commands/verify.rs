@@ -5,11 +5,14 @@ use std::path::PathBuf;
 use anyhow::Result;
 use rayon::prelude::*;
 use serde_json::json;
-use shiai_logs::{LogError, Source, find_logs};
+use shiai_dataset::Failure;
+use shiai_logs::{Source, find_logs};
+use shiai_names::check_input;
 use shiai_riichi::{Event, Rules};
 
-use crate::Verdict;
+use crate::files::{demand_logs, failure};
 use crate::options::{LogRules, Threads};
+use crate::outcome::Verdict;
 use crate::output::{count, harmless, print, progress};
 
 /// Replay logs through the rules, and compare every recorded result
@@ -33,22 +36,21 @@ pub struct Args {
     json: bool,
 }
 
-#[derive(Default)]
+#[derive(Default, serde::Serialize)]
 struct Findings {
     games: u64,
+    wins: u64,
     unfinished: u64,
     /// The games whose walls are those that a server committed to.
     committed: u64,
-    wins: u64,
-    /// Each failure's path and message.
-    failed: Vec<(String, String)>,
+    failed: Vec<Failure>,
     /// The files in folders that are no logs.
     skipped: Vec<String>,
 }
 
 impl Findings {
     fn of(source: &Source, rules: &[Rules]) -> Findings {
-        let (mut found, path) = (Findings::default(), source.path.display().to_string());
+        let mut found = Findings::default();
         for game in source.games(rules) {
             match game {
                 Ok(game) => {
@@ -58,11 +60,11 @@ impl Findings {
                     found.committed += u64::from(game.header.secret.is_some());
                     found.wins += wins.count() as u64;
                 }
-                Err(error) => found.failed.push((path.clone(), error.to_string())),
+                Err(error) => found.failed.push(failure(&source.path, error)),
             }
         }
         if found.games == 0 && found.failed.is_empty() {
-            found.skipped.push(path);
+            found.skipped.push(source.path.display().to_string());
         }
         found
     }
@@ -79,37 +81,21 @@ impl Findings {
 }
 
 pub fn run(args: Args) -> Result<Verdict> {
+    args.paths.iter().try_for_each(check_input)?;
     let rules = args.rules.in_each_mode()?;
     let sources: Vec<Source> = args.paths.iter().flat_map(|path| find_logs(path)).collect();
     let bar = progress(sources.len() as u64, "files");
     let findings =
         sources.par_iter().map(|source| Findings::of(source, &rules)).inspect(|_| bar.inc(1));
     let mut found =
-        args.threads.install(|| findings.reduce(Findings::default, Findings::merged))?;
+        args.threads.pool()?.install(|| findings.reduce(Findings::default, Findings::merged));
     drop(bar);
-    if found.games == 0 && found.failed.is_empty() {
-        found.failed.extend(
-            args.paths
-                .iter()
-                .map(|path| (path.display().to_string(), LogError::NoLogs.to_string())),
-        );
-    }
+    demand_logs(&args.paths, found.games, &mut found.failed);
 
     if args.json {
-        let failed: Vec<_> = found
-            .failed
-            .iter()
-            .map(|(path, message)| json!({"path": path, "message": message}))
-            .collect();
-        let Findings { games, unfinished, committed, wins, skipped, .. } = &found;
-        print(
-            json!({"games": games, "wins": wins, "unfinished": unfinished, "committed": committed, "failed": failed, "skipped": skipped}),
-        )?;
+        print(json!(found))?;
     } else {
-        found
-            .failed
-            .iter()
-            .try_for_each(|(path, message)| print(harmless(&format!("{path}: {message}"))))?;
+        found.failed.iter().try_for_each(|failure| print(harmless(&failure.to_string())))?;
         let mut summary =
             format!("{} with {} passed", count(found.games, "game"), count(found.wins, "win"));
         if found.unfinished > 0 {

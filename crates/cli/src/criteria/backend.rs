@@ -8,8 +8,9 @@ use anyhow::ensure;
 use shiai_criteria::http::{Access, Jev};
 use shiai_criteria::{Backend, Error, Result, Timing, Wallet};
 
-use super::extras;
+use crate::extras::extras;
 use crate::options::seconds;
+use crate::outcome::usage;
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
 enum Kind {
@@ -41,7 +42,7 @@ pub struct BackendOptions {
     /// The most requests a second
     #[arg(long, value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..))]
     max_rate: u32,
-    /// Seconds that a model has for a decision, retries included [default: 30; in real time 0.5]
+    /// Seconds that a model has for a decision, retries included [default: 30]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     deadline: Option<Duration>,
     #[arg(skip)]
@@ -59,15 +60,15 @@ fn variable(name: &str) -> Option<String> {
 }
 
 impl BackendOptions {
-    /// Whether anything but the default back end is asked for.
+    /// Whether another back end, or a model, is asked for.
     pub fn is_set(&self) -> bool {
-        self.backend != Kind::Rules
+        self.backend != Kind::Rules || self.model.is_some() || self.api_url.is_some()
     }
 
     /// Refuses a back end whose limits the workers of a cluster would each have to themselves.
     pub fn check_spread(&self) -> anyhow::Result<()> {
         let cause = "--ray cannot hold jev to --max-cost and --max-rate; raise --threads instead";
-        ensure!(self.backend != Kind::Jev, crate::usage(cause));
+        ensure!(self.backend != Kind::Jev, usage(cause));
         Ok(())
     }
 
@@ -95,7 +96,10 @@ impl BackendOptions {
         Ok(match self.backend {
             Kind::Rules => Backend::Rules,
             Kind::Random => Backend::Random,
-            Kind::Nli => Backend::Model((extras("nli", "nli")?.nli)(self.model.as_deref())?),
+            Kind::Nli => {
+                let load = extras("nli", "nli").map_err(Error::Setup)?.nli;
+                Backend::Model(load(self.model.as_deref())?)
+            }
             Kind::Jev => Backend::Model(Arc::new(Jev::new(self.access(timing)?)?)),
         })
     }
@@ -125,7 +129,8 @@ impl BackendOptions {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Timing")]
 pub struct TimingOptions {
-    /// Keep the game running while the model thinks, and drop answers that miss the deadline
+    /// Keep the game running while the model thinks, and drop answers that miss --deadline, whose
+    /// default is then 0.5
     #[arg(long)]
     real_time: bool,
     /// Let the game run for this many milliseconds before each answer takes effect, up to 60000

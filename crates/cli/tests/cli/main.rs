@@ -7,7 +7,9 @@ mod matches;
 #[cfg(unix)]
 mod mjai_agents;
 mod onnx_agents;
+mod paths;
 mod play;
+mod view;
 
 use std::path::Path;
 use std::process::{Command, Output};

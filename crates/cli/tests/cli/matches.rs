@@ -201,7 +201,7 @@ fn wrong_usage_exits_with_2() {
         ("gredy random", r#"did you mean "greedy"?"#),
         ("mjia:bot random", r#"unknown kind of agent "mjia""#),
         ("mjai: random", "nothing follows the colon"),
-        ("py:bot.py:Bot random", "pip install shiai"),
+        ("py:bot:Bot random", "pip install shiai"),
         ("greedy random random", "3 agents do not fill 4 seats"),
         ("greedy random --games 0", "from 1 to"),
         ("greedy random --mode 5p", "unknown mode"),
@@ -211,10 +211,10 @@ fn wrong_usage_exits_with_2() {
         ("greedy random --margin NaN", "the margin must be"),
         ("greedy random --first-block 18446744073709551615", "the first block must be"),
         ("greedy --until-decided", "nothing to decide"),
-        ("greedy random --html missing/page.html", "not a file in an existing folder"),
     ] {
         shiai(&format!("match {arguments}")).fails(2, message);
     }
+    assert_eq!(shiai("match gredy random").stderr.matches("did you mean").count(), 1);
 }
 
 #[test]
@@ -228,6 +228,9 @@ fn the_page_holds_the_report() {
     );
     assert!(page.contains(&format!(">{:.3}<", report["agents"][2]["mean_rank"].as_f64().unwrap())));
     assert!(["NaN", "inf%", "http", "<script"].iter().all(|text| !page.contains(text)));
+
+    shiai_in(folder.path(), "match greedy --games 200 --html page.html --json").json(0);
+    assert!(!fs::read_to_string(folder.path().join("page.html")).unwrap().contains("NaN"));
 }
 
 #[test]

@@ -40,14 +40,14 @@ fn options_reach_the_environment() {
 fn wrong_usage_names_its_cause() {
     shiai("play cartpole random").fails(2, r#"did you mean "CartPole-v1"?"#);
     shiai("play Humanoid-v1 random").fails(2, "pip install shiai");
-    shiai("play CartPole-v1 py:a.py:B").fails(2, "pip install shiai");
+    shiai("play CartPole-v1 py:a:B").fails(2, "pip install shiai");
     shiai("play CartPole-v1 clever").fails(2, "an agent is random");
     shiai("play CartPole-v1 greedy").fails(2, "play in shiai match");
-    shiai("play Pendulum-v1 random --set gravity=1").fails(2, "it has g, max_episode_steps");
+    shiai("play Pendulum-v1 random --set gravity=1").fails(2, "choose from g, max_episode_steps");
+    shiai("play CartPole-v1 random --set gravty=1").fails(2, r#"did you mean "gravity"?"#);
     shiai("play Pendulum-v1 random --set g=low").fails(2, "the option g of");
     shiai("play Pendulum-v1 random --set g").fails(2, "KEY=VALUE");
     shiai("play Pendulum-v1 random --video Cargo.toml").fails(2, "must end in .mp4");
-    shiai("play Pendulum-v1 random --video no/such.mp4").fails(2, "existing folder");
     let mut without_ffmpeg = command(".".as_ref(), "play Pendulum-v1 random --video a.mp4");
     Run::from(without_ffmpeg.env("PATH", "").output().unwrap()).fails(2, "video needs ffmpeg");
 }

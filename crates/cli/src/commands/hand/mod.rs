@@ -7,8 +7,8 @@ use shiai_riichi::{Declared, Holding, Situation, Tile, UnknownName, Wind, choose
 use shiai_study::{Setting, Study};
 
 use crate::options::RuleOptions;
+use crate::outcome::{Verdict, usage};
 use crate::output::print;
-use crate::{Verdict, usage};
 
 /// Show a hand's shanten, waits, useful tiles, odds and score
 ///

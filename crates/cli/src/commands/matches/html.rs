@@ -65,6 +65,10 @@ impl Chart {
             .into_iter()
             .find(|step| worst - best <= 6.0 * step)?;
         let (top, bottom) = ((best / step).floor(), (worst / step).ceil());
+        // Against itself, an agent's rank is always par.
+        if top == bottom {
+            return None;
+        }
 
         let x = |games: f64| 100.0 * (games / first).ln() / (last / first).ln();
         let y = |rank: f64| 4.0 + 92.0 * (rank / step - top) / (bottom - top);

@@ -12,15 +12,17 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
-use anyhow::{Context, Result};
-use shiai_agents::{Match, MatchError};
+use anyhow::Result;
+use shiai_agents::Match;
+use shiai_names::check_output;
 
 use crate::agents::AgentOptions;
-use crate::interrupt::Interrupt;
+use crate::files::{OutputFolder, write};
+use crate::interrupt::catch_interrupt;
 use crate::options::{RuleOptions, Threads};
-use crate::output::{check_output, count, print, progress};
+use crate::outcome::{Verdict, usage};
+use crate::output::{count, print, progress};
 use crate::ray::{RayOptions, Worker};
-use crate::{Verdict, usage};
 
 /// Play duplicate riichi games between agents, and say whether the first is better
 ///
@@ -98,9 +100,9 @@ impl Args {
 }
 
 pub fn run(args: Args, line: &[OsString]) -> Result<Verdict> {
-    let interrupt = Interrupt::catch()?;
-    let mut contest = args.contest(interrupt.flag())?;
     args.html.as_deref().map(check_output).transpose()?;
+    let _logs = args.logs.as_deref().map(OutputFolder::check).transpose()?;
+    let mut contest = args.contest(catch_interrupt()?)?;
     if args.ray.is_set() {
         args.outside.backend.check_spread()?;
     }
@@ -112,17 +114,11 @@ pub fn run(args: Args, line: &[OsString]) -> Result<Verdict> {
     if args.until_decided {
         bar.set_style(indicatif::ProgressStyle::with_template("{human_pos} games, {elapsed}")?);
     }
-    let report = contest.run(|done| bar.inc(done)).map_err(|error| match error {
-        MatchError::Agent(cause) => usage(cause),
-        error => error.into(),
-    })?;
+    let report = contest.run(|done| bar.inc(done))?;
     let seconds = start.elapsed().as_secs_f64();
     drop((bar, contest));
 
-    let written = args.html.as_deref().map(|page| {
-        shiai_logs::write_whole(page, html(&report, &args.rules.rule).as_bytes())
-            .with_context(|| page.display().to_string())
-    });
+    let written = args.html.as_deref().map(|page| write(page, &html(&report, &args.rules.rule)));
     eprint!("{}", faults(&report));
     if args.json {
         print(serde_json::json!(report))?;

@@ -5,7 +5,7 @@ use shiai_agents::BotKind;
 use shiai_gym::{Agent, RandomAgent, Spec, host};
 
 use super::policy::Policy;
-use crate::usage;
+use crate::outcome::usage;
 
 pub fn load(name: &str, spec: &Spec) -> Result<Box<dyn Agent>> {
     let (kind, rest) = name.split_once(':').unwrap_or((name, ""));

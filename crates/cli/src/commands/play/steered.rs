@@ -2,7 +2,6 @@
 
 use std::io::{self, IsTerminal};
 use std::ops::ControlFlow::{Break, Continue};
-use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::thread;
@@ -15,43 +14,14 @@ use shiai_decisions::{Header, Shelf, Writer};
 use shiai_eval::{derive_seed, run_in_order};
 use shiai_gym::{Spec, Video};
 
-use super::Args;
+use super::args::Args;
 use super::report::Report;
 use super::studio::Studio;
-use crate::Verdict;
-use crate::criteria::{BackendOptions, TimingOptions, Venue, blame, shelf};
-use crate::options::Threads;
+use crate::criteria::games::{self, Venue};
+use crate::criteria::shelf;
+use crate::files::OutputFolder;
+use crate::outcome::Verdict;
 use crate::output::{print, progress};
-use crate::serve::ServeOptions;
-
-#[derive(clap::Args)]
-pub struct CriteriaOptions {
-    /// Show the decisions on a live page, at the game's own pace
-    #[arg(long)]
-    watch: bool,
-    /// Add every decision to the records in this folder
-    #[arg(long, value_name = "DIR")]
-    record: Option<PathBuf>,
-    /// Record without the screen and the map, which take most of the time and space
-    #[arg(long, requires = "record")]
-    no_pictures: bool,
-    #[command(flatten)]
-    threads: Threads,
-    #[command(flatten)]
-    serve: ServeOptions,
-    #[command(flatten)]
-    backend: BackendOptions,
-    #[command(flatten)]
-    timing: TimingOptions,
-}
-
-impl CriteriaOptions {
-    /// Whether any is given that other agents could not honour.
-    pub fn is_set(&self) -> bool {
-        let is_timed = self.timing.timing(&self.backend) != Timing::Paused;
-        self.watch || self.record.is_some() || self.backend.is_set() || is_timed
-    }
-}
 
 /// An episode as every agent's is reported.
 fn reported(
@@ -72,12 +42,12 @@ fn reported(
 pub fn run(args: &Args, criteria: &str, stop: Arc<AtomicBool>) -> Result<Verdict> {
     let options = &args.criteria;
     let (timing, wallet) = (options.timing.timing(&options.backend), options.backend.wallet());
-    let venue = args.env.venue()?;
-    let agent = options.backend.open(timing).and_then(|it| venue.agent(criteria, it));
-    let agent = agent.map_err(blame)?;
+    let _records = options.record.as_deref().map(OutputFolder::check).transpose()?;
+    let venue = games::open(&args.env, args.settings.options())?;
+    let agent = venue.agent(criteria, options.backend.open(timing)?)?;
     let header = Header::new(&venue.id, venue.options.clone(), &args.agent, &agent, venue.pace);
     let video = args.video.as_deref().map(|path| Video::create(path, 1.0 / header.pace));
-    let video = video.transpose().map_err(super::blame)?.map(Mutex::new);
+    let video = video.transpose()?.map(Mutex::new);
 
     // The live page follows a record as it grows.
     let scratch =
@@ -163,7 +133,7 @@ pub fn run(args: &Args, criteria: &str, stop: Arc<AtomicBool>) -> Result<Verdict
         server.join().ok().context("the page's server failed")??;
     }
     match failure {
-        Some(error @ Error::Setup(_)) => return Err(blame(error)),
+        Some(error @ Error::Setup(_)) => return Err(error.into()),
         Some(error) => {
             let (index, seed) = (episodes.len(), derive_seed(args.seed, episodes.len() as u64));
             return Err(error).context(format!("episode {index} (seed {seed})"));

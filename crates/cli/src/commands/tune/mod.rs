@@ -12,16 +12,18 @@ use serde_json::json;
 use shiai_criteria::http::{Access, Chat};
 use shiai_criteria::tune::{Adviser, Progress, Score, Search, chart};
 use shiai_criteria::{Agent, Error, Wallet};
+use shiai_names::check_output;
 use similar::TextDiff;
 
-use super::play::EnvOptions;
-use crate::criteria::{BackendOptions, TimingOptions, Venue, blame, dollars};
-use crate::interrupt::Interrupt;
-use crate::options::{Threads, seconds};
-use crate::output::{check_output, count, harmless, print, progress};
+use crate::criteria::games::{self, Venue};
+use crate::criteria::{BackendOptions, TimingOptions, dollars};
+use crate::files::write;
+use crate::interrupt::catch_interrupt;
+use crate::options::{EnvOptions, Threads, minutes};
+use crate::outcome::{Verdict, usage};
+use crate::output::{count, harmless, print, progress};
 use crate::ray::{RayOptions, Worker};
-use crate::{Verdict, usage};
-use state::{StateFile, write};
+use state::StateFile;
 
 /// Search for better criteria
 ///
@@ -30,16 +32,19 @@ use state::{StateFile, write};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  shiai tune Doom-v0 doom-article -o better.toml --minutes 30")]
 pub struct Args {
-    #[command(flatten)]
-    env: EnvOptions,
+    /// CartPole-v1, Doom-v0 or Riichi-v0
+    #[arg(value_name = "ENV")]
+    env: String,
     /// A criteria file, or the name of bundled criteria
     #[arg(value_name = "CRITERIA")]
     criteria: String,
     /// The file for the best criteria
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
+    #[command(flatten)]
+    settings: EnvOptions,
     /// The time for the whole search, earlier runs and the last test included
-    #[arg(long, value_name = "M", default_value = "10", value_parser = seconds)]
+    #[arg(long, value_name = "M", default_value = "10", value_parser = minutes)]
     minutes: Duration,
     /// Stop after this many candidates
     #[arg(long, value_name = "N")]
@@ -107,9 +112,10 @@ impl Args {
 
     /// The game, and the agent with the first criteria.
     fn open(&self) -> Result<(Venue, Agent)> {
-        let (venue, timing) = (self.env.venue()?, self.timing.timing(&self.backend));
-        let first = self.backend.open(timing).and_then(|it| venue.agent(self.name(), it));
-        Ok((venue, first.map_err(blame)?))
+        let venue = games::open(&self.env, self.settings.options())?;
+        let backend = self.backend.open(self.timing.timing(&self.backend))?;
+        let first = venue.agent(self.name(), backend)?;
+        Ok((venue, first))
     }
 
     fn search<'a>(&self, venue: &'a Venue, first: &'a Agent, stop: &'a AtomicBool) -> Search<'a> {
@@ -123,7 +129,7 @@ impl Args {
             episodes: self.episodes.map_or(venue.race_episodes, |count| count as usize),
             threads: self.threads.count(),
             cluster: None,
-            time: self.minutes * 60,
+            time: self.minutes,
             candidates: self.candidates.unwrap_or(u64::MAX),
             wallet: self.backend.wallet(),
             stop,
@@ -137,7 +143,7 @@ impl Args {
 }
 
 pub fn run(args: Args, line: &[OsString]) -> Result<Verdict> {
-    let stop = Interrupt::catch()?.flag();
+    let stop = catch_interrupt()?;
     let (output, picture) = (&args.output, args.output.with_extension("chart.svg"));
     let name = args.name();
     check_output(output)?;
@@ -145,9 +151,9 @@ pub fn run(args: Args, line: &[OsString]) -> Result<Verdict> {
     if args.ray.is_set() {
         args.backend.check_spread()?;
     }
-    let ((venue, first), chat) = (args.open()?, args.chat.open(&args.backend.wallet()));
-    let (chat, names) = (chat.map_err(blame)?, args.env.texts().chain([name.into()]));
-    let cluster = args.ray.connect(line, &names.collect::<Vec<_>>(), args.threads.count())?;
+    let ((venue, first), chat) = (args.open()?, args.chat.open(&args.backend.wallet())?);
+    let names: Vec<_> = args.settings.texts().chain([name.into()]).collect();
+    let cluster = args.ray.connect(line, &names, args.threads.count())?;
     let search = Search {
         adviser: chat.as_ref().map(|chat| chat as &dyn Adviser),
         cluster: cluster.as_ref(),
@@ -166,7 +172,8 @@ pub fn run(args: Args, line: &[OsString]) -> Result<Verdict> {
     let mut save = |done: &Progress| {
         bar.set_position(done.seconds as u64);
         bar.set_message(format!("seconds, {}", count(done.candidates(), "candidate")));
-        state.save(done).and_then(|()| write(output, &done.best(search.start)))
+        let saved = state.save(done).and_then(|()| write(output, &done.best(search.start)));
+        saved.map_err(|error| Error::Output(format!("{error:#}")))
     };
     save(&done)?;
     let verdict = search.run(&mut done, &mut save);
@@ -179,7 +186,7 @@ pub fn run(args: Args, line: &[OsString]) -> Result<Verdict> {
             );
             return Ok(Verdict::Interrupted);
         }
-        verdict => verdict.map_err(blame)?,
+        verdict => verdict?,
     };
     write(&picture, &chart(&done, &verdict))?;
 

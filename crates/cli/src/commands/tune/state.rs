@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use shiai_criteria::Error;
 use shiai_criteria::tune::Progress;
 
-use crate::usage;
+use crate::files::write;
+use crate::outcome::usage;
 
 /// The version of the file, stored as `shiai_search`.
 const VERSION: u32 = 1;
@@ -22,13 +22,8 @@ struct Stored<S, P> {
 
 /// A search's file, with the settings that its results depend on.
 pub struct StateFile {
-    pub path: PathBuf,
+    path: PathBuf,
     settings: Value,
-}
-
-pub fn write(path: &Path, text: &str) -> Result<(), Error> {
-    shiai_logs::write_whole(path, text.as_bytes())
-        .map_err(|error| Error::Output(format!("cannot write {}: {error}", path.display())))
 }
 
 impl StateFile {
@@ -55,7 +50,7 @@ impl StateFile {
         }
     }
 
-    pub fn save(&self, progress: &Progress) -> Result<(), Error> {
+    pub fn save(&self, progress: &Progress) -> Result<()> {
         let stored = Stored { shiai_search: VERSION, settings: &self.settings, progress };
         write(&self.path, &format!("{:#}\n", serde_json::json!(stored)))
     }

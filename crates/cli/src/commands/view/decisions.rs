@@ -1,22 +1,23 @@
 //! `shiai view` on records of decisions.
 
 use std::path::Path;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use serde_json::json;
 use shiai_decisions::{Record, Shelf, overlay, page};
 use shiai_gym::Video;
 
-use super::Args;
-use crate::commands::play::blame;
+use super::args::Args;
 use crate::criteria::shelf::routes;
-use crate::interrupt::Interrupt;
+use crate::files::write;
+use crate::outcome::usage;
 use crate::output::{count, print};
-use crate::usage;
 
-pub fn show(shelf: Shelf, args: &Args, interrupt: &Interrupt) -> Result<()> {
-    ensure!(args.review.is_none(), usage("--review takes riichi logs, not records of decisions"));
+pub fn show(shelf: Shelf, args: &Args, stop: Arc<AtomicBool>) -> Result<()> {
+    let cause = "--review and --deal-ins take riichi logs, not records of decisions";
+    ensure!(args.review.is_none() && args.deal_ins.is_none(), usage(cause));
     let wrote = |key: &str, file: &Path, episodes: usize| {
         let (file, counted) = (file.display().to_string(), count(episodes as u64, "episode"));
         match args.json {
@@ -28,11 +29,10 @@ pub fn show(shelf: Shelf, args: &Args, interrupt: &Interrupt) -> Result<()> {
         let cause = format!("{} is a record, and --html would overwrite it", file.display());
         ensure!(!shelf.holds(file), usage(cause));
         let (page, episodes) = page::whole(&shelf)?;
-        let written = shiai_logs::write_whole(file, page.as_bytes());
-        written.with_context(|| format!("cannot write {}", file.display()))?;
+        write(file, &page)?;
         Ok(wrote("html", file, episodes)?)
     } else if let Some(file) = &args.video {
-        Ok(wrote("video", file, film(&shelf, file, interrupt)?)?)
+        Ok(wrote("video", file, film(&shelf, file, &stop)?)?)
     } else if args.json {
         let mut episodes = Vec::new();
         for name in shelf.names()? {
@@ -42,7 +42,7 @@ pub fn show(shelf: Shelf, args: &Args, interrupt: &Interrupt) -> Result<()> {
         }
         Ok(print(json!({ "episodes": episodes }))?)
     } else {
-        let (server, stop) = (args.serve.listen()?, interrupt.flag());
+        let server = args.serve.listen()?;
         let episodes = count(shelf.names()?.len() as u64, "episode");
         print(format_args!("showing {episodes} at {} (Ctrl-C stops)", server.url))?;
         server.run(routes(shelf, false), move || stop.load(Relaxed))
@@ -50,13 +50,13 @@ pub fn show(shelf: Shelf, args: &Args, interrupt: &Interrupt) -> Result<()> {
 }
 
 /// Writes the episodes one after another, and returns how many there were.
-fn film(shelf: &Shelf, file: &Path, interrupt: &Interrupt) -> Result<usize> {
-    let (mut video, mut episodes, stop) = (None, 0, interrupt.flag());
+fn film(shelf: &Shelf, file: &Path, stop: &AtomicBool) -> Result<usize> {
+    let (mut video, mut episodes) = (None, 0);
     for name in shelf.names()? {
         let Some(Record { header, steps, .. }) = shelf.read(&name)? else { continue };
         let video = match &mut video {
             Some(video) => video,
-            none => none.insert(Video::create(file, 1.0 / header.pace).map_err(blame)?),
+            none => none.insert(Video::create(file, 1.0 / header.pace)?),
         };
         for step in &steps {
             ensure!(!stop.load(Relaxed), "interrupted");

@@ -1,13 +1,13 @@
 //! The games at a path. Only their places are kept; a replay is made when it is wanted.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anyhow::{Error, Result, bail, ensure};
 use rayon::prelude::*;
-use shiai_logs::{Record, Source, find_logs, replay};
+use shiai_logs::{LogError, Record, Source, find_logs, replay};
 use shiai_viewer::Replay;
 use shiai_viewer::page::{self, Listing};
 
@@ -27,7 +27,6 @@ pub struct Library {
 
 /// One game, or a file that ought to hold one.
 pub struct Listed {
-    pub path: PathBuf,
     source: Source,
     /// Its place among the file's games.
     index: usize,
@@ -38,6 +37,10 @@ pub struct Listed {
 }
 
 impl Listed {
+    pub fn path(&self) -> &Path {
+        &self.source.path
+    }
+
     pub fn listing(&self, source: page::Source) -> Listing {
         let opening = self.deal_in.map(|DealIn { step, seat, .. }| (step, seat));
         Listing { label: self.label.clone(), source, opening }
@@ -45,8 +48,13 @@ impl Listed {
 }
 
 impl Library {
-    /// Fails unless a round of some game can be shown.
-    pub fn open(root: &Path, reviewer: Option<Reviewer>, stop: Arc<AtomicBool>) -> Result<Library> {
+    /// Fails unless a round of some game can be shown. It notes the deal-ins of `player`.
+    pub fn open(
+        root: &Path,
+        player: Option<&str>,
+        reviewer: Option<Reviewer>,
+        stop: Arc<AtomicBool>,
+    ) -> Result<Library> {
         let sources: Vec<Source> = find_logs(root).take(MAX_FILES + 1).collect();
         ensure!(
             sources.len() <= MAX_FILES,
@@ -55,8 +63,9 @@ impl Library {
         );
         let bar = progress(sources.len() as u64, "files");
         let listed = sources.into_par_iter().inspect(|_| bar.inc(1));
-        let games: Vec<Listed> = listed.flat_map_iter(|source| list(source, root)).collect();
-        ensure!(!games.is_empty(), "{}: the folder holds no log", root.display());
+        let games: Vec<Listed> =
+            listed.flat_map_iter(|source| list(source, root, player)).collect();
+        ensure!(!games.is_empty(), "{}: {}", root.display(), LogError::NoLogs);
 
         let mut problems = Vec::new();
         for game in &games {
@@ -74,27 +83,18 @@ impl Library {
             }
         }
         match problems.first() {
-            Some((game, cause)) => bail!(harmless(&format!("{}: {cause}", game.path.display()))),
+            Some((game, cause)) => bail!(harmless(&format!("{}: {cause}", game.path().display()))),
             None => bail!("{}: no round has been dealt", root.display()),
         }
     }
 
-    /// Keeps the games in which a player with `name` in its name dealt in, the largest loss first.
-    pub fn keep_deal_ins(&mut self, name: &str) -> Result<()> {
-        let files = self.games.par_chunk_by_mut(|a, b| a.path == b.path);
-        files.for_each(|games| {
-            let records = games[0].source.read().unwrap_or_default();
-            for (game, record) in games.iter_mut().zip(&records) {
-                game.deal_in = largest(&replay(record), name);
-            }
-        });
+    /// Keeps the games with a deal-in, the largest loss first.
+    pub fn keep_deal_ins(&mut self) {
         self.games.retain_mut(|game| {
             let label = game.deal_in.map(|it| format!("{} in {}", it.points, game.label));
             label.map(|label| game.label = label).is_some()
         });
         self.games.sort_by_key(|game| game.deal_in.map(|deal_in| deal_in.points));
-        ensure!(!self.games.is_empty(), "no player with {name:?} in its name has dealt in");
-        Ok(())
     }
 
     pub fn is_stopped(&self) -> bool {
@@ -106,7 +106,7 @@ impl Library {
         let Ok(file) = fs::canonicalize(file) else { return false };
         // A log in a zip archive lies below that file.
         let on_disk =
-            |game: &Listed| game.path.ancestors().find_map(|path| fs::canonicalize(path).ok());
+            |game: &Listed| game.path().ancestors().find_map(|path| fs::canonicalize(path).ok());
         self.games.iter().filter_map(on_disk).any(|path| path == file)
     }
 
@@ -132,21 +132,22 @@ fn pick<'a>(records: &'a [Record], game: &Listed) -> Result<&'a Record> {
     Ok(record)
 }
 
-fn list(source: Source, root: &Path) -> impl Iterator<Item = Listed> + use<> {
-    let games = match source.read() {
-        Ok(records) => records.len(),
+fn list(source: Source, root: &Path, player: Option<&str>) -> impl Iterator<Item = Listed> + use<> {
+    let deal_in = |record: &Record| player.and_then(|name| largest(&replay(record), name));
+    let deal_ins: Vec<_> = match source.read() {
+        Ok(records) => records.iter().map(deal_in).collect(),
         // The viewer's own pages, among others, may lie beside the logs.
-        Err(_) if !source.expected => 0,
-        Err(_) => 1,
+        Err(_) if !source.expected => Vec::new(),
+        Err(_) => vec![None],
     };
+    let games = deal_ins.len();
     let below = source.path.strip_prefix(root).ok().filter(|below| below.file_name().is_some());
     let name =
         below.or(source.path.file_name().map(Path::new)).unwrap_or(root).display().to_string();
-    (0..games).map(move |index| Listed {
-        path: source.path.clone(),
+    deal_ins.into_iter().enumerate().map(move |(index, deal_in)| Listed {
         source: source.clone(),
         index,
-        deal_in: None,
+        deal_in,
         label: if games == 1 { name.clone() } else { format!("{name}, game {}", index + 1) },
     })
 }

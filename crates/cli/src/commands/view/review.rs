@@ -7,8 +7,8 @@ use shiai_logs::{Decision, Game};
 use shiai_riichi::{Seat, Tracker};
 use shiai_viewer::Review;
 
+use crate::outcome::usage;
 use crate::output::{count, harmless};
-use crate::usage;
 
 pub struct Reviewer {
     pub agent: Entrant,

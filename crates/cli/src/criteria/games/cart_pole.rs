@@ -8,7 +8,7 @@ use shiai_criteria::{
 };
 use shiai_gym::{Env, Options};
 
-use super::{Venue, picture, setup};
+use super::venue::{Venue, picture, setup};
 
 #[rustfmt::skip]
 static SCHEMA: Schema = Schema {

@@ -8,7 +8,7 @@ use shiai_eval::derive_seed;
 use shiai_gym::Options;
 use shiai_riichi::{self as riichi, Action, Mode, Rules, Seat, Table, choose};
 
-use super::{Venue, as_text, picture, setup};
+use super::venue::{Venue, as_text, picture, setup};
 use crate::options::named_rules;
 
 #[derive(Clone, Copy)]

@@ -55,6 +55,8 @@ fn a_bot_validates_plays_and_reconnects(home: Home) {
         (&seat["bot_name"], &seat["rank"]),
         (&json!("Sanma 三麻"), &report["games"][1]["rank"])
     );
+    let again = run(&token, &format!("greedy --url ws://{address} --games 1 --json"));
+    assert_eq!(again.json(0)["validated"], true);
 }
 
 fn tokens_are_secret_and_can_be_ended(home: Home) {
