@@ -149,17 +149,35 @@ def test_what_would_lose_or_mix_up_work_is_refused(train, taught, logs, tmp_path
         ({"output": new, "features": "tokens"}, "tokens has no planes"),
         ({"output": new, "device": "abacus"}, "abacus cannot be used"),
         ({"output": tmp_path / "run.2"}, "must end in .onnx"),
-        ({"output": tmp_path / "no/p.onnx"}, "not a file in an existing folder"),
     ]:
         with pytest.raises(ValueError, match=message):
             train.ppo(**options)
+    with pytest.raises(FileNotFoundError):
+        train.ppo(output=tmp_path / "no/p.onnx")
+    with pytest.raises(ValueError, match="no samples"), pytest.warns(match="skipped"):
+        train.imitate(tmp_path / "mine.onnx", output=new)
     assert sorted(path.name for path in tmp_path.iterdir()) == ["cut.checkpoint.pt", "mine.onnx"]
     with pytest.raises(ValueError, match="has paths"):
         train.imitate(min(logs.iterdir()), output=taught["output"])
     with pytest.raises(ValueError, match="has start None"):
         train.imitate(logs, output=taught["output"], start=new)
-    done = shiai(f"train imitate absent -o {new}")
-    assert (done.returncode, done.stderr) == (2, "error: absent: there is no such file or folder\n")
+
+
+def test_the_command_and_the_functions_have_the_same_defaults(train, tmp_path):
+    run = need("shiai.train.run").Run({}, {"output": tmp_path / "p.onnx"}, "planes")
+    shared = {"minutes": run.limit // 60, "seed": run.seed} | run.policy.shape
+    del shared["features"]
+    for function in train.imitate, train.ppo:
+        text = shiai(f"train {function.__name__} --help").stdout
+        shown = dict(re.findall(r"--(\S+) <[^<]*\[default:\s+(\S+)\]", text))
+        own = {key: value for key, value in function.__kwdefaults__.items() if value}
+        assert shown == {key: str(value) for key, value in (shared | own).items()}
+
+
+def test_a_new_training_takes_the_encoder_of_its_start(train, logs, tmp_path):
+    need("shiai.train.checkpoint").save(tmp_path / "a.pt", train.Policy("planes+odds", 4, 1))
+    done = train.imitate(logs, start=tmp_path / "a.pt", output=tmp_path / "p.onnx", minutes=0.01)
+    assert (done["encoder"], "agreement" in done) == ("planes+odds-v1", True)
 
 
 def test_a_finished_training_says_so(taught, logs):

@@ -33,13 +33,14 @@ def imitate(
 ) -> dict[str, Any]:
     """Do what `shiai train imitate` does, and return what its `--json` prints."""
     listed = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
-    if missing := [path for path in listed if not os.path.exists(path)]:
-        raise ValueError(f"{missing[0]}: there is no such file or folder")
     read = functools.partial(Batches, listed, BATCH, skip_forced=True)
     settings = {"method": "imitate", "paths": sorted(map(os.path.abspath, listed))}
-    run = Run(settings, options, read(features=options.get("features")).encoder)
-    read = functools.partial(read, features=run.policy.encoder, seed=run.seed)
-    train, held_out = read(split="train", shuffle=SHUFFLE), read(split="validation", shuffle=False)
+    read_held_out = functools.partial(read, split="validation", shuffle=False)
+    held_out = read_held_out(features=options.get("features"))
+    run = Run(settings, options, held_out.encoder)
+    if held_out.encoder != run.policy.encoder:
+        held_out = read_held_out(features=run.policy.encoder)
+    train = read(features=run.policy.encoder, split="train", shuffle=SHUFFLE, seed=run.seed)
 
     with run:
         judged, losses = time.monotonic(), []

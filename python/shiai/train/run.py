@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import os
 import signal
 import threading
@@ -61,8 +62,7 @@ class Run:
         self.output, self.seed = Path(options["output"]), options.get("seed", 0)
         self.checkpoint = checkpoint.beside(self.output)
         self.curves = self.output.with_suffix(".curves")
-        if self.output.is_dir() or not self.output.parent.is_dir():
-            raise ValueError(f"{self.output}: not a file in an existing folder")
+        self.output.parent.stat()  # A missing folder is found before the work.
         if self.output.suffix.lower() != ".onnx":
             raise ValueError(f"{self.output}: the name of a policy must end in .onnx")
         self.device, self.limit = _device(options.get("device")), 60 * options.get("minutes", 10)
@@ -112,19 +112,21 @@ class Run:
     def __enter__(self) -> Self:
         self._began = self._saved = time.monotonic()
         self._exits = contextlib.ExitStack()
-        # What was drawn after the checkpoint, or by a training that is replaced, is hidden.
-        writer = SummaryWriter(self.curves, purge_step=self.state["samples"], flush_secs=10)
-        self._writer = self._exits.enter_context(writer)
-        shape, done = (
-            "{bar:30} {percentage:3.0f}%, {remaining} left{postfix}",
-            min(self.progress, 1),
-        )
+        shape = "{bar:30} {percentage:3.0f}%, {remaining} left{postfix}"
+        done = min(self.progress, 1)
         bar = tqdm(total=1.0, initial=done, bar_format=shape, leave=False, disable=None)
         self._bar = self._exits.enter_context(bar)
         if threading.current_thread() is threading.main_thread():
             for number in (signal.SIGINT, signal.SIGTERM):
                 self._exits.callback(signal.signal, number, signal.signal(number, self._interrupt))
         return self
+
+    @functools.cached_property
+    def _writer(self) -> SummaryWriter:
+        """It makes its folder, so it waits for the first point."""
+        # What was drawn after the checkpoint, or by a training that is replaced, is hidden.
+        writer = SummaryWriter(self.curves, purge_step=self._earlier_samples, flush_secs=10)
+        return self._exits.enter_context(writer)
 
     def _interrupt(self, *_: object) -> None:
         # Wrappers such as `timeout` pass one Ctrl-C on twice, so the second must come later.
