@@ -130,11 +130,12 @@ def test_atari_is_found_where_it_is_installed(python):
 
 @pytest.mark.parametrize(
     ("typed", "hint"),
-    [("Cartpole-v0", "CartPole-v0"), ("Pendulum-v0", "Pendulum-v1"), ("shiai/Richi", "Riichi-v0")],
+    [("cartpole", "CartPole-v1"), ("Pendulum-v0", "Pendulum-v1"), ("shiai/Richi", "Riichi-v0")],
 )
 def test_an_unknown_id_suggests_the_nearest(typed, hint):
-    with pytest.raises(gym.error.NameNotFound, match=f"Did you mean {hint}"):
+    with pytest.raises(gym.error.NameNotFound, match=f'did you mean "{hint}"'):
         gym.make(typed)
+    assert gym.spec(hint.lower()).id == hint
 
 
 @pytest.mark.parametrize(

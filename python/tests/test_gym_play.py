@@ -120,7 +120,7 @@ def test_any_gymnasium_environment_plays_and_reports_its_figures(shiai):
         ("CartPole-v1 py:mine.py:Wild", 1, r"action 7 is outside Discrete\(2\)"),
         ("FrozenLake-v1 py:mine.py:Wild", 1, r"action 7 is outside Discrete\(4\)"),
         ("CartPole-v1 py:mine.py:Nobody", 2, "no class Nobody; it has Balancer"),
-        ("cartpol-v1 random", 2, r"Did you mean CartPole-v1\?"),
+        ("cartpol-v1 random", 2, r'did you mean "CartPole-v1"\?'),
         ("Riichi-v0 random --set mode=3", 2, "unexpected keyword argument 'mode'"),
         ("mine:Counter-v0 random --video a.mp4", 2, "no rgb_array"),
     ],

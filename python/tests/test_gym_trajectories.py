@@ -202,7 +202,7 @@ def test_actions_may_be_of_any_layout():
 
 
 def test_bad_settings_name_their_cause():
-    with pytest.raises(ValueError, match=r'no option "gravity"; it has g,'):
+    with pytest.raises(ValueError, match=r'unknown option "gravity"; choose from g,'):
         gymnasium.make("shiai/Pendulum-v1", gravity=1)
     with pytest.raises(ValueError, match=r"option g of .*invalid type"):
         gymnasium.make("shiai/Pendulum-v1", g="low")

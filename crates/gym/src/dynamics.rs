@@ -6,8 +6,8 @@ use serde::de::DeserializeOwned;
 use crate::{Actions, Error, Frame, Options, Random, Result, SinCos, Spec};
 
 /// The rules of an environment. The value itself holds the settings, and each of its fields is an
-/// option by that name. [`Single`](crate::Single) and [`Batch`](crate::Batch) hold the states, and
-/// do the seeding, checking, time limits and saving.
+/// option by that name. A [`Simulation`](crate::Simulation) or a [`Batch`](crate::Batch) holds the
+/// states, and does the seeding, checking, time limits and saving.
 #[doc = include_str!("../../../docs/new-environment.md")]
 pub trait Dynamics: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
     /// All that changes: `[f64; N]`.

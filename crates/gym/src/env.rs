@@ -6,36 +6,10 @@ use std::borrow::Cow;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::{Action, Frame, Rng, Space};
+use crate::{Action, Frame, Result, Rng, Space};
 
 /// Named settings, of an environment or of a reset.
 pub type Options = Map<String, Value>;
-
-/// The result of any call in this crate.
-pub type Result<T, E = Error> = std::result::Result<T, E>;
-
-/// Why a call failed. A Rust environment is then as it was.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Error {
-    /// An unknown id, a bad option or state, or something that is not installed.
-    #[error("{0}")]
-    Setup(String),
-    /// An action outside the action space.
-    #[error("{0}")]
-    Action(String),
-    /// No episode has been started.
-    #[error("{0}")]
-    ResetNeeded(String),
-    /// A hosted environment, an agent, a video or a window failed.
-    #[error("{0}")]
-    Failed(String),
-}
-
-impl Error {
-    pub(crate) fn not_reset() -> Error {
-        Error::ResetNeeded("no episode has started: call reset() first".into())
-    }
-}
 
 /// What an environment is. Texts and names are empty where they are not known.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -105,11 +79,6 @@ pub trait Env: Any + Send + Sync {
         self.spec().action_space.sample(rng, self.mask()?.as_deref())
     }
 
-    /// What else the last reset or step told: Gymnasium's `info`, as far as JSON can hold it.
-    fn info(&self) -> Result<Map<String, Value>> {
-        Ok(Map::new())
-    }
-
     /// Named results of the episode so far, which reports give beside its return.
     fn figures(&self) -> Result<Map<String, Value>> {
         Ok(Map::new())
@@ -117,14 +86,4 @@ pub trait Env: Any + Send + Sync {
 
     /// A picture of the present state. All have one size.
     fn draw(&mut self) -> Result<Frame>;
-
-    /// Its whole state, the random generator included.
-    fn save(&self) -> Result<Vec<u8>> {
-        Err(Error::Failed(format!("{} cannot be saved", self.spec().id)))
-    }
-
-    /// Goes back to what [`Env::save`] gave, on this or another environment of the same id.
-    fn restore(&mut self, _saved: &[u8]) -> Result<()> {
-        Err(Error::Failed(format!("{} cannot be restored", self.spec().id)))
-    }
 }

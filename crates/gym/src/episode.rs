@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 use shiai_eval::{Estimate, Mean, derive_seed};
 
-use crate::{Action, Env, Result, Rng, Step};
+use crate::{Action, Env, Result, Rng};
 
 /// A player of any [`Env`].
 pub trait Agent {
@@ -59,15 +59,11 @@ pub struct Episode {
 }
 
 /// What the watcher of [`play`] is shown after the reset, and after each step.
-pub struct Moment<'a, A: ?Sized> {
+pub struct Moment<'a> {
     /// The environment.
     pub env: &'a mut dyn Env,
-    /// The agent.
-    pub agent: &'a mut A,
     /// The episode so far.
     pub episode: &'a Episode,
-    /// The action just taken and what came of it; nothing after the reset.
-    pub last: Option<(&'a Action, Step)>,
 }
 
 /// Plays the episode of one seed. If `watch` breaks before the end, there is no result.
@@ -81,16 +77,16 @@ pub struct Moment<'a, A: ?Sized> {
 /// assert_eq!(episode.map(|episode| episode.total), Some(-200.0));
 /// # Ok::<(), shiai_gym::Error>(())
 /// ```
-pub fn play<A: Agent + ?Sized>(
+pub fn play(
     env: &mut dyn Env,
-    agent: &mut A,
+    agent: &mut dyn Agent,
     seed: u64,
-    mut watch: impl FnMut(Moment<A>) -> Result<ControlFlow<()>>,
+    mut watch: impl FnMut(Moment) -> Result<ControlFlow<()>>,
 ) -> Result<Option<Episode>> {
     let mut episode = Episode { seed, ..Episode::default() };
     env.reset(Some(seed))?;
     agent.begin(env, derive_seed(seed, 0))?;
-    let mut flow = watch(Moment { env, agent, episode: &episode, last: None })?;
+    let mut flow = watch(Moment { env, episode: &episode })?;
     while flow.is_continue() {
         let action = agent.act(env)?;
         let step = env.step(&action)?;
@@ -100,7 +96,7 @@ pub fn play<A: Agent + ?Sized>(
         if step.done() {
             episode.figures = env.figures()?;
         }
-        flow = watch(Moment { env, agent, episode: &episode, last: Some((&action, step)) })?;
+        flow = watch(Moment { env, episode: &episode })?;
         if step.done() {
             return Ok(Some(episode));
         }

@@ -2,7 +2,7 @@
 //!
 //! An [`Env`] is anything that can be reset, stepped and drawn, whether Rust or a [`Host`] runs it.
 //! [`make`] opens one by its id, and [`play`] runs an [`Agent`] through an episode of it. An
-//! environment in Rust is written once, as [`Dynamics`], which gives both a [`Single`] and a
+//! environment in Rust is written once, as [`Dynamics`], which gives both a [`Simulation`] and a
 //! [`Batch`].
 //!
 //! ```
@@ -21,10 +21,11 @@
 
 mod batch;
 mod canvas;
-pub mod classic;
+mod classic;
 mod dynamics;
 mod env;
 mod episode;
+mod error;
 mod frame;
 mod random;
 mod registry;
@@ -40,12 +41,13 @@ mod window;
 pub use batch::{Autoreset, Batch, Outputs, Seeds};
 pub use canvas::{Canvas, Point};
 pub use dynamics::{Dynamics, Input, Numbers, number};
-pub use env::{Env, Error, Options, Result, Spec, Step};
+pub use env::{Env, Options, Spec, Step};
 pub use episode::{Agent, Episode, Moment, RandomAgent, mean_return, play};
+pub use error::{Error, Result};
 pub use frame::{Colour, Frame};
 pub use random::{Random, Rng};
-pub use registry::{BUILT_IN, Entry, Host, host, ids, make, provide_host};
-pub use single::{Simulation, Single};
+pub use registry::{BUILT_IN, Entry, Host, bare_id, host, ids, make, provide_host};
+pub use single::Simulation;
 pub use space::{Action, Actions, Space};
 pub use thumbnail::thumbnail;
 pub use trig::SinCos;

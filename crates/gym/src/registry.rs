@@ -4,7 +4,8 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use crate::classic::{Acrobot, CartPole, MountainCar, MountainCarContinuous, Pendulum};
-use crate::{Agent, Dynamics, Env, Error, Options, Result, Simulation, Single};
+use crate::single::Single;
+use crate::{Agent, Dynamics, Env, Error, Options, Result, Simulation};
 
 /// The environments that are written in Rust.
 pub const BUILT_IN: &[Entry] = &[
@@ -36,15 +37,15 @@ impl Entry {
         reward_threshold: Option<f64>,
     ) -> Entry {
         let build = |entry: &Entry| -> Box<dyn Simulation> {
-            let single = Single::new(entry.id, D::default());
-            Box::new(single.with_limits(entry.max_episode_steps, entry.reward_threshold))
+            let Entry { id, max_episode_steps, reward_threshold, .. } = *entry;
+            Box::new(Single::new(id, D::default(), max_episode_steps, reward_threshold))
         };
         Entry { id, max_episode_steps, reward_threshold, build }
     }
 
     /// The built-in entry with this id, from which `shiai/` may be left out.
     pub fn find(id: &str) -> Option<&'static Entry> {
-        BUILT_IN.iter().find(|entry| bare(entry.id) == bare(id))
+        BUILT_IN.iter().find(|entry| bare_id(entry.id) == bare_id(id))
     }
 
     /// A new environment with these settings.
@@ -55,7 +56,8 @@ impl Entry {
     }
 }
 
-fn bare(id: &str) -> &str {
+/// An id without the prefixes that may be left out.
+pub fn bare_id(id: &str) -> &str {
     id.trim_start_matches("shiai.gym:").trim_start_matches("shiai/")
 }
 
@@ -99,8 +101,8 @@ pub fn make(id: &str, options: &Options) -> Result<Box<dyn Env>> {
         (None, Some(host)) => host.make(id, options),
         (None, None) => {
             // Of equally near ids, the latest version is suggested.
-            let known = BUILT_IN.iter().rev().map(|entry| bare(entry.id));
-            let found = shiai_names::choose("environment", bare(id), known).map_err(|unknown| {
+            let known = BUILT_IN.iter().rev().map(|entry| bare_id(entry.id));
+            let found = shiai_names::choose("environment", bare_id(id), known).map_err(|unknown| {
                 Error::Setup(format!(
                     "{unknown}\nRiichi, DOOM, MuJoCo and Gymnasium's own need the Python package's \
                      shiai command: pip install shiai"

@@ -35,13 +35,18 @@ pub trait Simulation: Env {
     /// Changes these settings. `max_episode_steps` is one more, and may be null for no limit.
     fn configure(&mut self, options: &Options) -> Result<()>;
 
+    /// The whole state, the random generator included.
+    fn save(&self) -> Vec<u8>;
+
+    /// Goes back to what [`Simulation::save`] gave, on this or another environment of the same id.
+    fn restore(&mut self, saved: &[u8]) -> Result<()>;
+
     /// A batch of `count` such environments, with the same settings.
     fn batch(&self, count: usize, autoreset: Autoreset) -> Result<Box<dyn Batch>>;
 }
 
 /// The [`Env`] of some [`Dynamics`].
-#[derive(Clone)]
-pub struct Single<D: Dynamics> {
+pub(crate) struct Single<D: Dynamics> {
     spec: Spec,
     observation: D::Observation,
     now: Saved<D>,
@@ -58,18 +63,14 @@ struct Saved<D: Dynamics> {
 }
 
 impl<D: Dynamics> Single<D> {
-    /// An environment with no time limit. It must be reset before its first step.
-    pub fn new(id: &str, dynamics: D) -> Single<D> {
+    /// It must be reset before its first step.
+    pub fn new(id: &str, dynamics: D, limit: u32, reward_threshold: Option<f64>) -> Single<D> {
+        let (id, max_episode_steps) = (id.into(), Some(limit));
         Single {
-            spec: Spec { id: id.into(), ..dynamics.spec() },
+            spec: Spec { id, max_episode_steps, reward_threshold, ..dynamics.spec() },
             observation: Default::default(),
             now: Saved { dynamics, state: None, steps: 0, is_over: false, rng: Rng::unseeded() },
         }
-    }
-
-    pub(crate) fn with_limits(mut self, steps: u32, reward_threshold: Option<f64>) -> Single<D> {
-        self.spec = Spec { max_episode_steps: Some(steps), reward_threshold, ..self.spec };
-        self
     }
 
     fn enter(&mut self, state: D::State) {
@@ -112,16 +113,6 @@ impl<D: Dynamics> Env for Single<D> {
 
     fn draw(&mut self) -> Result<Frame> {
         self.now.state.map(|state| self.now.dynamics.draw(state)).ok_or_else(Error::not_reset)
-    }
-
-    fn save(&self) -> Result<Vec<u8>> {
-        Ok(stored::save(&self.spec.id, &(&self.now, self.spec.max_episode_steps)))
-    }
-
-    fn restore(&mut self, saved: &[u8]) -> Result<()> {
-        let (now, limit) = stored::restore(&self.spec.id, saved)?;
-        self.adopt(now, limit);
-        Ok(())
     }
 }
 
@@ -178,21 +169,30 @@ impl<D: Dynamics> Simulation for Single<D> {
         const LIMIT: &str = "max_episode_steps";
         let (mut now, mut limit) = (self.now.clone(), self.spec.max_episode_steps);
         let mut settings = self.settings();
+        let known: Vec<_> = settings.keys().cloned().chain([LIMIT.into()]).collect();
+        let id = &self.spec.id;
         for (name, value) in options {
-            let bad =
-                |cause| Error::Setup(format!("the option {name} of {}: {cause}", self.spec.id));
+            let name = shiai_names::choose("option", name, &known)
+                .map_err(|unknown| Error::Setup(format!("{id}: {unknown}")))?;
+            let bad = |cause| Error::Setup(format!("the option {name} of {id}: {cause}"));
             if name == LIMIT {
                 let steps = Option::<std::num::NonZeroU32>::deserialize(value).map_err(bad)?;
                 limit = steps.map(u32::from);
-            } else if let Some(setting) = settings.get_mut(name) {
-                *setting = value.clone();
-                now.dynamics = D::deserialize(&settings).map_err(bad)?;
             } else {
-                let known: Vec<_> = settings.keys().map(String::as_str).chain([LIMIT]).collect();
-                let (id, known) = (&self.spec.id, known.join(", "));
-                return Err(Error::Setup(format!("{id} has no option {name:?}; it has {known}")));
+                settings.insert(name.clone(), value.clone());
+                now.dynamics = D::deserialize(&settings).map_err(bad)?;
             }
         }
+        self.adopt(now, limit);
+        Ok(())
+    }
+
+    fn save(&self) -> Vec<u8> {
+        stored::save(&self.spec.id, &(&self.now, self.spec.max_episode_steps))
+    }
+
+    fn restore(&mut self, saved: &[u8]) -> Result<()> {
+        let (now, limit) = stored::restore(&self.spec.id, saved)?;
         self.adopt(now, limit);
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! What holds for every built-in environment. The Python tests compare them with Gymnasium's.
 
 use shiai_gym::{Action, Actions, Autoreset, BUILT_IN, Batch, Entry, Error, Options, Outputs};
-use shiai_gym::{Frame, Rng, Seeds, Step, make};
+use shiai_gym::{Frame, Rng, Seeds, Step};
 
 /// The observations and the steps.
 fn step_all(batch: &mut dyn Batch, actions: &[Action]) -> (Vec<f32>, Vec<Step>) {
@@ -64,7 +64,7 @@ fn a_restored_environment_goes_on_alike() {
         let action = env.sample(&mut Rng::new(1)).unwrap();
         env.reset(None).unwrap();
         env.step(&action).unwrap();
-        other.restore(&env.save().unwrap()).unwrap();
+        other.restore(&env.save()).unwrap();
         let [first, second] = [env, other].map(|mut env| {
             let steps = [env.step(&action), env.step(&action)].map(Result::unwrap);
             env.reset(None).unwrap();
@@ -78,7 +78,7 @@ fn a_restored_environment_goes_on_alike() {
 fn a_foreign_or_damaged_state_is_refused() {
     let options = Options::new();
     let mut env = Entry::find("CartPole-v1").unwrap().make(&options).unwrap();
-    let foreign = make("Acrobot-v1", &options).unwrap().save().unwrap();
+    let foreign = Entry::find("Acrobot-v1").unwrap().make(&options).unwrap().save();
     let message = "the saved state is of shiai/Acrobot-v1, not shiai/CartPole-v1";
     assert_eq!(env.restore(&foreign), Err(Error::Setup(message.into())));
 

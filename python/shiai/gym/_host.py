@@ -139,10 +139,6 @@ class Hosted:
         mask = self.info.get("action_mask") if _is_plain(self.env.action_space) else None
         return None if mask is None else [bool(flag) for flag in np.asarray(mask).tolist()]
 
-    def plain_info(self) -> Any:
-        """Return the last info."""
-        return _plain(self.info)
-
     def figures(self) -> Any:
         """Return the keys of the last info that `metadata["figures"]` names."""
         return _plain({key: self.info.get(key) for key in self.env.metadata.get("figures", ())})

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import difflib
 import importlib
 import inspect
+import textwrap
 from contextlib import nullcontext
 from importlib.util import find_spec
 from typing import Any
@@ -13,6 +13,7 @@ import gymnasium
 from gymnasium.envs.registration import EnvSpec, load_env_creator
 from numpy.typing import NDArray
 
+from shiai._native import choose_env
 from shiai.gym import _mujoco
 
 PREFIX = "shiai/"
@@ -36,13 +37,21 @@ def find(env_id: str) -> tuple[EnvSpec, dict[str, Any]]:
     registry = gymnasium.registry
     if spec := registry.get(PREFIX + name) or registry.get(name) or specs().get(name):
         return spec, arguments
-    # Of equally near ids, this takes the latest version.
-    known = {key.lower(): key for key in specs()}
-    near = difflib.get_close_matches(name.removeprefix(PREFIX).lower(), known, 1, 0.7)
-    hint = f" Did you mean {known[near[0]]}?" if near else " `shiai envs` lists some."
-    if not near and not find_spec("ale_py"):
-        hint += " Atari games need: pip install 'gymnasium[atari]'"
-    raise gymnasium.error.NameNotFound(f"no environment is called {env_id!r}.{hint}")
+    return find(_meant(name.removeprefix(PREFIX)))
+
+
+def _meant(name: str) -> str:
+    """Return the id that is spelt nearly so, or raise an error that suggests one."""
+    every = specs()
+    # Of equally near ids, ours and the latest version are suggested.
+    known = sorted(every, key=lambda key: (key == every[key].id, -(every[key].version or 0)))
+    try:
+        return choose_env(name, known)
+    except ValueError as error:
+        message = textwrap.shorten(str(error), 200, placeholder=" and more: see shiai envs")
+    if not find_spec("ale_py"):
+        message += "\nAtari games need: pip install 'gymnasium[atari]'"
+    raise gymnasium.error.NameNotFound(message)
 
 
 def make(env_id: str, **arguments: Any) -> gymnasium.Env[Any, Any]:

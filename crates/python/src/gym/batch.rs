@@ -6,8 +6,9 @@ use pyo3::types::{PyDict, PyTuple};
 use shiai_gym::{Autoreset, Batch, Outputs, Seeds, Space};
 
 use super::actions::with_actions;
+use super::convert::{options_of, raised};
+use super::pictures::array_of;
 use super::single::GymEnv;
-use super::{array_of, options_of, raised};
 
 /// A smaller batch keeps the GIL, as giving it up would take longer than the step.
 const LARGE: usize = 1024;

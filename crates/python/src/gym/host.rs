@@ -115,10 +115,6 @@ impl Env for Hosted {
         })
     }
 
-    fn info(&self) -> Result<Map<String, Value>> {
-        self.ask("plain_info", |info| Ok(depythonize(info)?))
-    }
-
     fn figures(&self) -> Result<Map<String, Value>> {
         self.ask("figures", |figures| Ok(depythonize(figures)?))
     }

@@ -2,38 +2,21 @@
 
 mod actions;
 mod batch;
+mod convert;
 mod host;
 mod pictures;
 mod single;
 
-use pyo3::exceptions::{PyRuntimeError, PyTypeError};
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
-use shiai_gym::{BUILT_IN, Error, Options};
+use shiai_gym::BUILT_IN;
 
 use crate::errors::value_error;
 pub use pictures::array_of;
 
-pyo3::import_exception!(gymnasium.error, ResetNeeded);
-
-/// The exception for an error.
-fn raised(error: Error) -> PyErr {
-    match error {
-        Error::Setup(cause) | Error::Action(cause) => value_error(cause),
-        Error::ResetNeeded(cause) => ResetNeeded::new_err(cause),
-        Error::Failed(cause) => PyRuntimeError::new_err(cause),
-    }
-}
-
-/// The options in a dict, where NumPy's numbers count as Python's.
-fn options_of(dict: Option<&Bound<'_, PyDict>>) -> PyResult<Options> {
-    let option = |(name, value): (Bound<'_, PyAny>, Bound<'_, PyAny>)| {
-        let value = value.call_method0("tolist").unwrap_or(value);
-        let json = crate::json::text(&value)
-            .map_err(|cause| PyTypeError::new_err(format!("the option {name}: {cause}")))?;
-        Ok((name.to_string(), serde_json::from_str(&json).map_err(value_error)?))
-    };
-    dict.into_iter().flatten().map(option).collect()
+/// The known id that `name` stands for, or a `ValueError` that suggests one.
+#[pyfunction]
+fn choose_env(name: &str, known: Vec<String>) -> PyResult<String> {
+    shiai_riichi::choose("environment", name, known).map_err(value_error)
 }
 
 /// The id, time limit and reward threshold of each Rust environment.
@@ -50,5 +33,6 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<single::GymEnv>()?;
     module.add_class::<batch::GymBatch>()?;
     pictures::register(module)?;
+    module.add_function(wrap_pyfunction!(choose_env, module)?)?;
     module.add_function(wrap_pyfunction!(built_in_envs, module)?)
 }

@@ -6,7 +6,7 @@ use numpy::{PyArray1, PyArray3, PyArrayMethods, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 use shiai_gym::Frame;
 
-use super::raised;
+use super::convert::raised;
 use crate::errors::value_error;
 
 /// A frame as an array of the shape (height, width, 3).

@@ -9,7 +9,8 @@ use pythonize::pythonize;
 use shiai_gym::{Entry, Options, Random, Simulation, Space, Step};
 
 use super::actions::with_actions;
-use super::{array_of, options_of, raised};
+use super::convert::{options_of, raised};
+use super::pictures::array_of;
 use crate::errors::value_error;
 
 type Observation<'py> = Bound<'py, PyArray1<f32>>;
@@ -114,7 +115,7 @@ impl GymEnv {
 
     fn __reduce__<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyTuple>> {
         let env = &this.try_borrow()?.env;
-        (this.get_type(), (&env.spec().id,), env.save().map_err(raised)?).into_pyobject(this.py())
+        (this.get_type(), (&env.spec().id,), env.save()).into_pyobject(this.py())
     }
 
     fn __setstate__(&mut self, state: &[u8]) -> PyResult<()> {
