@@ -87,8 +87,9 @@ pub fn overlay(header: &Header, step: &Step, pictures: &[Option<Frame>; 2]) -> F
     frame.write(&events.join("; "), [after, top], EVENT);
 
     let (top, width) = (top + LINE + MARGIN / 2, 640 / step.answers.len().max(1));
+    let room = width.saturating_sub(2 * MARGIN);
     for (index, (question, one)) in step.answers.iter().enumerate() {
-        answer(&mut frame, question, one, [MARGIN + index * width, top], width - 2 * MARGIN);
+        answer(&mut frame, question, one, [MARGIN + index * width, top], room);
     }
     let pair = |(name, value): (&String, &Value)| match value {
         Value::Bool(flag) => format!("{name}={}", if *flag { "yes" } else { "no" }),

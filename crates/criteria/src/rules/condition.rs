@@ -4,13 +4,21 @@ use std::fmt;
 
 use shiai_names::choose;
 
-use super::Flaw;
 use super::words::Word;
 use crate::game::{Field, Kind, Schema, Value};
 
 /// The most alternatives that a condition may come to, and its deepest nesting.
 const MAX_CASES: usize = 256;
 const MAX_DEPTH: usize = 16;
+
+/// Why a sentence has no effect.
+#[derive(Debug)]
+pub(crate) enum Flaw {
+    /// It is outside the grammar.
+    Unread(String),
+    /// It is in the grammar, and mistaken.
+    Wrong(String),
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Relation {
@@ -163,6 +171,16 @@ impl Condition {
             Ok(())
         })
     }
+}
+
+/// Whether a comparison stands among these words: any symbol, or a test such as `health is below 3`.
+pub(crate) fn compares(words: &[Word], schema: &Schema) -> bool {
+    (0..words.len()).any(|at| {
+        let mut reader = Reader { words: &words[at..], schema, last: None };
+        // A flag alone may be plain English, so a test counts from three words on.
+        SYMBOLS.iter().any(|(symbol, _)| words[at].text == *symbol)
+            || (reader.test().is_ok() && words.len() - at - reader.words.len() >= 3)
+    })
 }
 
 struct Reader<'a> {

@@ -11,17 +11,8 @@ use serde::Serialize;
 use crate::file::{Criteria, Section};
 use crate::game::State;
 use crate::{Error, Result};
-use condition::Test;
+use condition::{Flaw, Test};
 use sentence::{Meaning, Place, Urge};
-
-/// Why a sentence has no effect.
-#[derive(Debug)]
-pub(crate) enum Flaw {
-    /// It is outside the grammar.
-    Unread(String),
-    /// It is in the grammar, and mistaken.
-    Wrong(String),
-}
 
 /// A sentence that `rules` cannot act on.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -86,8 +77,7 @@ impl Rulebook {
                 let (line, action) = (criterion.line, question.actions[criterion.action].name);
                 let mut rule = Rule::new();
                 for words in words::sentences(&criterion.text) {
-                    let span = words[0].span.start..words[words.len() - 1].span.end;
-                    let sentence = criterion.text[span].to_owned();
+                    let sentence = criterion.text[words::span(&words)].to_owned();
                     match place.read(&words) {
                         Ok(read) => rule.push((read.meaning, sentence + ".")),
                         Err(Flaw::Unread(cause)) => {

@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
-use super::Flaw;
-use super::condition::Condition;
-use super::words::Word;
+use super::condition::{Condition, Flaw, compares};
+use super::words::{Word, span};
 use crate::file::Section;
 use crate::game::{Question, Schema};
 
@@ -96,19 +95,16 @@ impl Place<'_> {
                 let mut names = self.schema.fields.iter().flat_map(|field| field.names());
                 names.any(|name| name == word.text) && word.text.contains('_')
             };
-            if has(rest, LINKS)
-                || has(rest, &["<", ">", "=", "<=", ">="])
-                || rest.iter().any(is_field)
-            {
+            if has(rest, LINKS) || compares(rest, self.schema) || rest.iter().any(is_field) {
                 return Err(Flaw::Unread("join its conditions with \"and\" or \"or\"".into()));
             }
             order.extend_from_slice(rest);
             tests = &tests[..end];
         }
         let mut when = Condition::read(tests, self.schema)?;
-        let condition = Some((tests[0].span.start..tests[tests.len() - 1].span.end, when.clone()));
+        let condition = Some((span(tests), when.clone()));
         self.check_subject(&order)?;
-        if has(&order, &["<", ">", "=", "<=", ">=", "!=", "except", "even"]) {
+        if compares(&order, self.schema) || has(&order, &["except", "even"]) {
             return Err(Flaw::Unread("its conditions must all follow one \"when\"".into()));
         }
         let (negative, unless) = (has(&order, NEGATIONS), words[link].is(&["unless"]));
@@ -144,7 +140,7 @@ impl Place<'_> {
     fn without_condition(&self, words: &[Word]) -> Result<Meaning, Flaw> {
         let none = || Flaw::Unread("it has no condition".into());
         let call = |urge| Ok(Meaning::Call { urge, only: false, when: Condition::always() });
-        if has(words, &["<", ">", "=", "<=", ">=", "!="]) {
+        if compares(words, self.schema) {
             return Err(Flaw::Unread("its condition must follow \"when\" or \"if\"".into()));
         }
         if has(words, NEGATIONS) {

@@ -20,6 +20,11 @@ impl Word {
     }
 }
 
+/// Where these words, of which there is at least one, stand in the criterion.
+pub(crate) fn span(words: &[Word]) -> Range<usize> {
+    words[0].span.start..words[words.len() - 1].span.end
+}
+
 /// The words of each sentence. A full stop, a semicolon or an exclamation mark ends one.
 pub(crate) fn sentences(text: &str) -> Vec<Vec<Word>> {
     let is_operator = |c: char| "<>=!≤≥≠&|".contains(c);

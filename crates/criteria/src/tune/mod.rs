@@ -6,23 +6,26 @@
 
 mod advice;
 mod chart;
+mod judge;
 mod mutate;
 mod progress;
-mod remote;
+mod search;
 mod trial;
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::convert::Infallible;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use shiai_eval::{Cluster, Mean, derive_seed};
+use shiai_eval::{ClusterError, Mean, answer, derive_seed};
 
 pub use advice::Adviser;
 pub use chart::chart;
 pub use progress::{Generation, Progress, Score, Verdict};
+pub use search::Search;
 
-use crate::{Agent, Backend, Criteria, Error, Games, Result, Timing, Wallet};
+use crate::{Agent, Error, Result};
+use judge::{Judge, Limit};
 use mutate::Mutator;
-use trial::Judge;
 
 /// The candidates of a generation.
 const FIELD: usize = 8;
@@ -31,36 +34,6 @@ const FIELD: usize = 8;
 const LEAD: f64 = 1.5;
 /// Generations in a row without a new idea, after which there is nothing left to try.
 const BARREN: u32 = 20;
-
-/// A search, and what it may use.
-pub struct Search<'a> {
-    /// The game.
-    pub games: &'a Games,
-    /// The criteria to start from.
-    pub start: &'a Criteria,
-    /// What reads all criteria.
-    pub backend: Backend,
-    /// What the game does meanwhile.
-    pub timing: Timing,
-    /// Who proposes changes; without one, a mutator does.
-    pub adviser: Option<&'a dyn Adviser>,
-    /// Decides the episodes and the mutations.
-    pub seed: u64,
-    /// The episodes that a finalist plays. Twice as many are held out.
-    pub episodes: usize,
-    /// Episodes played at once.
-    pub threads: usize,
-    /// What plays the episodes instead of threads. It takes no account of what a back end spends.
-    pub cluster: Option<&'a Cluster>,
-    /// The time for all runs of this search together.
-    pub time: Duration,
-    /// The most candidates to try.
-    pub candidates: u64,
-    /// What pays for the models.
-    pub wallet: Wallet,
-    /// Once this is raised, the search ends with [`Error::Stopped`].
-    pub stop: &'a AtomicBool,
-}
 
 /// A candidate in a race.
 struct Runner {
@@ -95,8 +68,18 @@ impl Search<'_> {
         note(progress, true).and(verdict)
     }
 
-    fn agent(&self, text: &str) -> Result<Agent> {
-        Agent::new(Criteria::parse(text, self.start.schema)?, self.backend.clone())
+    /// On a worker of the [`cluster`](Self::cluster), carries out a task of the same search.
+    pub fn answer(&self, task: &[u8]) -> Result<Vec<u8>, ClusterError> {
+        let (judge, mut agents) = (Judge::new(self), Vec::<(String, Result<Agent>)>::new());
+        answer(task, |(text, seed): (String, u64)| {
+            let at = agents.iter().position(|(known, _)| *known == text).unwrap_or_else(|| {
+                agents.push((text.clone(), self.agent(&text)));
+                agents.len() - 1
+            });
+            let agent = agents[at].1.as_ref().map_err(Error::clone);
+            let trial = agent.and_then(|agent| judge.attempt((agent, seed, None)));
+            Ok::<_, Infallible>((trial, judge.crashes.swap(0, Relaxed)))
+        })
     }
 
     fn search(
@@ -158,7 +141,7 @@ impl Search<'_> {
         best: &Agent,
         seeds: &[u64],
         size: u64,
-        limit: trial::Limit,
+        limit: Limit,
     ) -> Result<(Generation, f64)> {
         let started = Instant::now();
         let (seeds, standard) = judge.standard(best, seeds, limit)?;

@@ -8,7 +8,7 @@ use fastrand::Rng;
 use super::trial::Trial;
 use crate::rules::condition::{Condition, Operand, Relation, Test};
 use crate::rules::sentence::Place;
-use crate::rules::words::sentences;
+use crate::rules::words::{self, sentences};
 use crate::{Agent, Backend, Criteria, Criterion, Kind, Section, State, Value};
 
 /// Changes that are tried for one proposal.
@@ -116,7 +116,7 @@ impl<'a> Mutator<'a> {
             (&section.criteria[index], self.random.usize(..section.criteria.len()));
         let reader = Place { schema, section, action: criterion.action };
         let found = sentences(&criterion.text).into_iter().map(|words| Found {
-            span: words[0].span.start..words[words.len() - 1].span.end,
+            span: words::span(&words),
             condition: reader.read(&words).ok().and_then(|sentence| sentence.condition),
         });
         let mut found: Vec<Found> = found.collect();
