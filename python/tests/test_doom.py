@@ -164,6 +164,15 @@ def test_a_locked_door_without_its_key_is_no_way(doom, tmp_path):
     assert (infos[-1]["fields"]["keys"], infos[-1]["map"]) == ("red", "E1M1")
 
 
+def test_armour_is_picked_up_on_the_way_to_a_key(doom, tmp_path):
+    tiles = {"a": Tile(thing=2018), "k": Tile(thing=5), "b": Tile(ceiling=0, special=26)}
+    drawing = " ".join(["#" * 16, "#a...@.....k.b.X", "#" * 16])
+    wad = write_map(tmp_path / "test.wad", drawing, **tiles)
+    with doom.DoomEnv("intents", wad=wad, knows_map=True, seconds=20) as env:
+        *_, last = play(doom, env)
+    assert (last["exited"], last["fields"]["armor"]) == (True, 100)
+
+
 def test_a_fight_with_a_monster_out_of_range_and_reach_is_no_standstill(doom, tmp_path):
     hall = "#" * 23, "#" + "." * 18 + "^^^#", "#@" + "." * 17 + "^z^#"
     drawing = " ".join([*hall, *hall[1::-1]])

@@ -88,7 +88,7 @@ pub struct Player {
     pub weapon: u8,
     /// Whether that weapon is at rest, so that its next shot flies straight.
     pub ready: bool,
-    /// Ammunition, in the order of [`Ammo`](crate::Ammo).
+    /// Bullets, shells, rockets and cells.
     pub ammo: [i32; 4],
     /// How many weapons each of slots 1 to 7 holds.
     pub weapons: [u8; 7],

@@ -5,7 +5,7 @@ use glam::Vec2;
 use crate::engine::Heights;
 use crate::geometry::{Cell, Segment};
 use crate::thing::Class;
-use crate::trigger::{Key, Trigger};
+use crate::trigger::Trigger;
 
 /// The side of a cell of floor, in map units.
 pub const CELL: f32 = 16.0;
@@ -60,8 +60,6 @@ pub struct Glimpse {
     pub lines: Vec<Line>,
     /// The floor in view.
     pub floor: Vec<(Cell, SectorId)>,
-    /// The keys that were picked up.
-    pub keys: Vec<Key>,
     /// With the filter lifted: the floor out of view.
     pub told_floor: Vec<(Cell, SectorId)>,
     /// With the filter lifted: where things start.

@@ -38,8 +38,7 @@ pub use glam::Vec2;
 pub use level::{BadWad, Level, Wad};
 pub use options::{Launch, Options};
 pub use schema::SCHEMA;
-pub use thing::{Ammo, Class, Kind};
-pub use trigger::Key;
+pub use thing::Class;
 
 /// The bundled criteria: each one's name and file.
 pub const CRITERIA: [(&str, &str); 3] = [

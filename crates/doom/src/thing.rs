@@ -2,7 +2,7 @@
 
 use crate::trigger::Key;
 
-/// What a weapon fires.
+/// What a weapon fires, in the order of [`Player::ammo`](crate::Player::ammo).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ammo {
     /// For the pistol and the chaingun.
@@ -105,12 +105,12 @@ impl Class {
     }
 
     /// The engine's name for it.
-    pub fn name(self) -> &'static str {
+    fn name(self) -> &'static str {
         self.0.map_or("Corpse", |at| THINGS[usize::from(at)].1)
     }
 
     /// What it is to the player.
-    pub fn kind(self) -> Kind {
+    pub(crate) fn kind(self) -> Kind {
         self.0.map_or(Kind::Corpse, |at| THINGS[usize::from(at)].2)
     }
 

@@ -3,11 +3,8 @@
 /// A key's colour. Cards and skulls of one colour open the same doors.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Key {
-    /// Red.
     Red,
-    /// Blue.
     Blue,
-    /// Yellow.
     Yellow,
 }
 

@@ -82,7 +82,7 @@ impl Mind {
             Intent::Explore => self.survey.explore,
             Intent::Fight => self.survey.prey,
             Intent::Retreat => None,
-            Intent::Collect => self.survey.item,
+            Intent::Collect => self.survey.supply.or(self.survey.item),
             Intent::Use => self.survey.switch,
             Intent::Exit => self.survey.exit,
         }

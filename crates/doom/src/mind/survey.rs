@@ -11,12 +11,15 @@ use super::world::World;
 use crate::engine::Tic;
 use crate::facts::{CELL, HEIGHT, NO_SECTOR, SectorId};
 use crate::geometry::{Cell, Grid, Segment, turn};
+use crate::thing::Kind;
 use crate::trigger::{By, Effect};
 
 /// How long a goal is left alone after it has been given up.
 const SHUN: Tic = 700;
 /// What is being gone for counts as this much nearer, so that the player does not dither.
 const LOYALTY: f32 = 0.6;
+/// On the way to a key, an item is fetched from this far, and farther for each point of its worth.
+const DETOUR: [f32; 2] = [200.0, 20.0];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Goal {
@@ -51,6 +54,8 @@ pub struct Survey {
     /// Whether `explore` leads to something that is not known.
     pub unexplored: bool,
     pub item: Option<Target>,
+    /// If `item` is a key: what is worth picking up first.
+    pub supply: Option<Target>,
     pub switch: Option<Target>,
     pub exit: Option<Target>,
     pub prey: Option<Target>,
@@ -68,6 +73,7 @@ impl Survey {
             explore: None,
             unexplored: false,
             item: None,
+            supply: None,
             switch: None,
             exit: None,
             prey: None,
@@ -134,7 +140,7 @@ impl Survey {
         self.switch = self.best(world, switches, self.switch, nearest);
         self.explore = self.best(world, unknowns, self.explore, nearest);
         self.unexplored = self.explore.is_some();
-        self.item = self.item(world);
+        (self.item, self.supply) = self.items(world);
         self.prey = self.prey(world);
         if !self.unexplored {
             self.explore = self.patrol(world);
@@ -296,7 +302,9 @@ impl Survey {
         self.look_at(world, cell)
     }
 
-    fn item(&self, world: &World) -> Option<Target> {
+    /// The item to fetch, and what to pick up on the way. Until the exit is found, a key comes
+    /// first however far it is, and it must not keep the player from health and ammunition.
+    fn items(&self, world: &World) -> (Option<Target>, Option<Target>) {
         let things = &world.memory.things;
         let worth = |index: usize| worth(things[index].class, &world.player, world.atlas.keys);
         let wanted = (0..things.len()).filter(|&index| things[index].placed && worth(index) > 0.0);
@@ -310,10 +318,21 @@ impl Survey {
             let touches = (world.terrain.point(target.cell) - point).abs().max_element() < 30.0;
             (touches && rests.is_none_or(|area| within(area.span.high))).then_some(target)
         });
-        self.best(world, targets, self.item, |target| match target.goal {
-            Goal::Reach(index) => (target.distance + 100.0) / worth(index),
-            _ => f32::MAX,
-        })
+        let targets: Vec<_> = targets.collect();
+        let thing = |target: &Target| match target.goal {
+            Goal::Reach(index) => index,
+            _ => unreachable!("an item is reached"),
+        };
+        let best = |last, wanted: &dyn Fn(&Target) -> bool| {
+            let cost = |target: &Target| (target.distance + 100.0) / worth(thing(target));
+            self.best(world, targets.iter().copied().filter(wanted), last, cost)
+        };
+        let is_key = |it: &Target| matches!(things[thing(it)].class.kind(), Kind::Key(_));
+        let is_near = |it: &Target| it.distance < DETOUR[0] + DETOUR[1] * worth(thing(it));
+        match best(self.item, &is_key).filter(|_| self.exit.is_none()) {
+            Some(key) => (Some(key), best(self.supply, &|it| !is_key(it) && is_near(it))),
+            None => (best(self.item, &|_| true), None),
+        }
     }
 
     /// The nearest monster. One that cannot be reached is sought where it was seen from, if it can
