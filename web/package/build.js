@@ -25,7 +25,9 @@ const bundle = (entry, options) =>
 
 const PATH = [resolve("../target/wasm-toolchain/bin"), process.env.PATH].join(delimiter);
 const [target, folder] = ["wasm32-unknown-unknown", "../target/wasm"];
-run(`cargo build --locked --release -p shiai-wasm --target ${target} --target-dir ${folder}`, { PATH });
+// SIMD speeds up the networks behind the odds, and gives the same results.
+const env = { PATH, RUSTFLAGS: "-C target-feature=+simd128" };
+run(`cargo build --locked --release -p shiai-wasm --target ${target} --target-dir ${folder}`, env);
 const wasm = `${folder}/${target}/release/shiai_wasm.wasm`;
 run(`cargo run --locked -p shiai-wasm-bind --example bind -- ${wasm} generated`);
 writeFileSync("generated/shiai.wasm.gz", gzipSync(readFileSync("generated/shiai_wasm_bg.wasm")));

@@ -27,11 +27,21 @@ impl Study<'_> {
             })
         };
         let discards = self.discards().into_iter().map(|(kind, prospect)| {
-        let (useful, live) = (names(prospect.useful), self.live(prospect.useful));
-        json!({"tile": kind.to_string(), "shanten": prospect.shanten, "useful": useful, "live": live})
-    });
+            json!({
+                "tile": kind.to_string(),
+                "shanten": prospect.shanten,
+                "useful": names(prospect.useful),
+                "live": self.live(prospect.useful),
+            })
+        });
         let odds = odds.iter().map(|odds| {
-            json!({"tile": odds.tile.to_string(), "win": odds.win, "value": odds.value.round(), "deal_in": odds.deal_in, "loss": odds.loss.round()})
+            json!({
+                "tile": odds.tile.to_string(),
+                "win": odds.win,
+                "value": odds.value.round(),
+                "deal_in": odds.deal_in,
+                "loss": odds.loss.round(),
+            })
         });
         let (useful, wins) = (self.useful().unwrap_or_default(), self.wins());
         json!({

@@ -14,6 +14,8 @@ use shiai_riichi::{
 use crate::Study;
 
 const TABLES: u64 = 48;
+/// How likely a tile that is hardly ever discarded is, against a usual one.
+const SHUNNED: f32 = 0.001;
 
 /// What is known of the table besides the hand.
 #[derive(Clone, Copy, Debug)]
@@ -41,8 +43,16 @@ impl Study<'_> {
             return Ok(Vec::new());
         }
 
-        let stage = |seed| Stage::new(self, pool, seed)?.play(setting);
-        let tables: Vec<Odds> = (0..TABLES).filter_map(stage).collect();
+        let staged = |rules, pool| -> Vec<Odds> {
+            let stage = |seed| Stage::new(self, rules, pool, seed)?.play(setting);
+            (0..TABLES).filter_map(stage).collect()
+        };
+        let mut tables = staged(self.rules, pool);
+        if tables.is_empty() {
+            // Four plain fives, as in a kan written [5555p], fit only a table without red ones.
+            let plain = pool.iter().map(|tile| Tile::plain(tile.kind()));
+            tables = staged(Rules { red_fives: false, ..self.rules }, plain.collect());
+        }
         let mean = |index: usize, pick: &dyn Fn(&DiscardOdds) -> f32| {
             tables.iter().map(|odds| pick(&odds.discards[index])).sum::<f32>() / tables.len() as f32
         };
@@ -75,16 +85,14 @@ struct Stage<'a> {
 }
 
 impl<'a> Stage<'a> {
-    fn new(study: &'a Study<'a>, pool: Hand, seed: u64) -> Option<Stage<'a>> {
-        let (rules, situation) = (
-            Rules {
-                kuikae_forbidden: false,
-                dealer_first_discard_is_tedashi: false,
-                bust: false,
-                ..study.rules
-            },
-            &study.situation,
-        );
+    fn new(study: &'a Study<'a>, rules: Rules, pool: Hand, seed: u64) -> Option<Stage<'a>> {
+        let rules = Rules {
+            kuikae_forbidden: false,
+            dealer_first_discard_is_tedashi: false,
+            bust: false,
+            ..rules
+        };
+        let situation = &study.situation;
         let me = rules.players().seats().into_iter().nth(situation.seat_wind as usize)?;
         let (tracker, random) = (Tracker::new(rules), Xoshiro256PlusPlus::seed_from_u64(seed));
         let indicators = situation.dora.iter();
@@ -131,14 +139,21 @@ impl<'a> Stage<'a> {
         let near = (held | held.shifted(1) | held.shifted(-1)).when(own);
         let early = self.tracker.public().tiles_left() as f32
             / Wall::draws(self.study.rules.players()) as f32;
-        let weight = |tile: &Tile| {
-            let shunned = if near.contains(tile.kind()) || tile.is_red() { 0.001 } else { 1.0 };
-            shunned / (1.0 + 3.0 * early * early * centrality(tile.kind()) as f32)
-        };
-        let mut left = self.pool.iter().map(|tile| weight(&tile)).sum::<f32>()
+        let mut weights = Vec::with_capacity(Kind::COUNT + 3);
+        for kind in self.pool.kinds() {
+            let usual = 1.0 / (1.0 + 3.0 * early * early * centrality(kind) as f32);
+            let has_red = self.pool.reds().contains(kind);
+            if has_red {
+                weights.push((Tile::new(kind, true), SHUNNED * usual));
+            }
+            let copies = (self.pool.count(kind) - usize::from(has_red)) as f32;
+            let each = if near.contains(kind) { SHUNNED * usual } else { usual };
+            weights.push((Tile::plain(kind), copies * each));
+        }
+        let mut left = weights.iter().map(|(_, weight)| weight).sum::<f32>()
             * (self.random.next_u32() as f32 / u32::MAX as f32);
-        let tile = self.pool.iter().find(|tile| {
-            left -= weight(tile);
+        let (tile, _) = weights.into_iter().find(|(_, weight)| {
+            left -= weight;
             left <= 0.0
         })?;
         self.pool = self.pool.without(tile);

@@ -41,6 +41,7 @@ fn every_sort_of_meld_seat_and_turn_can_be_staged() {
     for (hand, mode, kita, discards) in [
         ("123m456p2378s1177z", "4p-red-east", 0, 12),
         ("50p(123m)(555z)(7777s)[1111p]", "4p-red-half", 0, 2),
+        ("123m456s2378s1z[5555p]", "4p-red-half", 0, 11),
         ("19m[2222s][3333p][4444s][7777z]", "4p-red-single", 0, 2),
         ("11m234p678s(999p)[5555z]", "3p-red-half", 4, 7),
     ] {
