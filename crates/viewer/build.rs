@@ -13,7 +13,8 @@ fn main() -> std::io::Result<()> {
     use base64::prelude::{BASE64_STANDARD, Engine};
 
     println!("cargo::rerun-if-changed=../../web/viewer");
-    let styles = ["frame.css", "tiles.css", "table.css", "panels.css"];
+    println!("cargo::rerun-if-changed=../../web/palette.css");
+    let styles = ["../palette.css", "frame.css", "tiles.css", "table.css", "panels.css"];
     let style = styles.into_iter().map(read).collect::<std::io::Result<String>>()?;
     let sprite =
         format!("data:image/png;base64,{}", BASE64_STANDARD.encode(shiai_tile_art::SPRITE));

@@ -136,6 +136,34 @@ describe("the viewer", BROWSER, () => {
     );
   });
 
+  test("a deal-in's chip has its points, and its result looks the same however it is reached", async (t) => {
+    const step = next(0, (event) => event.type === "hora" && event.actor !== event.target);
+    const page = await visit(t, browser, `${url}#step=${step}`);
+    await viewOf(page);
+    const rons = events.slice(step, step + 2).filter((event) => event.type === "hora");
+    const lost = rons.reduce((sum, { deltas, target }) => sum - deltas[target], 0);
+    assert.ok(
+      (await page.locator("[data-kind=deal_in]").innerText()).includes(`−${lost.toLocaleString("en")}`),
+    );
+    const jumped = await page.locator(".table").ariaSnapshot();
+    for (const key of ["ArrowLeft", "ArrowLeft", "ArrowRight", "ArrowRight"]) await page.keyboard.press(key);
+    assert.equal(await page.locator(".table").ariaSnapshot(), jumped);
+  });
+
+  test("a long name is shown whole", async (t) => {
+    const names = Array(4).fill("mortal-v4-tuned-on-houou");
+    const log = logOf(events.with(0, { ...events[0], names }));
+    const step = next(0, (event) => event.type === "hora");
+    const page = await visit(t, browser, `${pageOf(log)}#step=${step}`);
+    await viewOf(page);
+    const isCut = await page
+      .locator(":is(.plate, aside, .outcome) .name")
+      .evaluateAll((all) =>
+        all.map((n) => n.scrollWidth > n.clientWidth || n.scrollHeight > n.clientHeight + 4),
+      );
+    assert.deepEqual([...new Set(isCut)], [false]);
+  });
+
   test("any seat can be at the bottom, with the other hands hidden", async (t) => {
     const page = await visit(t, browser, `${url}#step=2&seat=3&hands=hidden`);
     await viewOf(page);
@@ -269,6 +297,8 @@ describe("the viewer", BROWSER, () => {
       const { step, seat } = await viewOf(page);
       const [discard, ron] = eventsOf(join(folder, label.split(" in ")[1])).slice(step + 1);
       assert.deepEqual([discard.type, discard.actor, ron.type, ron.target], ["dahai", seat, "hora", seat]);
+      await button(page, "Next event").click();
+      assert.equal(await stepOf(page), step + 1);
     }
   });
 

@@ -46,8 +46,8 @@ export class Controls {
       h("b", {}, words.acts[act.kind]),
       !secret && tileRow(act.tiles, words),
     ]);
-    paint(this.#buttons, [words, player.playing], () => transport(scene, player));
-    paint(this.#speed, [words, player.speed], () => [
+    paint(this.#buttons, [player, words, player.playing], () => transport(scene, player));
+    paint(this.#speed, [player, words, player.speed], () => [
       h(
         "button",
         {

@@ -2,7 +2,7 @@
 
 import { h, markCurrent, paint } from "./dom.js";
 import { tileRow } from "./tiles.js";
-import { percent } from "./words.js";
+import { percent, signed } from "./words.js";
 
 /** @import { Child } from "./dom.js" */
 /** @import { Scene } from "./scene.js" */
@@ -60,6 +60,7 @@ function keyLink({ words, show }, key, target, label) {
     label,
     key.played && key.played !== "discard" && words.acts[key.played],
     tileRow(key.tiles, words),
+    key.points !== undefined && h("b", {}, signed(key.points)),
   );
 }
 

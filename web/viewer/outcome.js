@@ -44,7 +44,7 @@ function winOf(scene, win) {
       {},
       h("b.call", {}, words.acts[frame.act.kind]),
       scene.who(win.seat),
-      win.from !== win.seat && h("span.from", {}, words.from(scene.name(win.from))),
+      win.from !== win.seat && h("span.from.name", {}, words.from(scene.name(win.from))),
     ),
     h("div.shown", {}, concealed, meldRow(state, frame.dora, words)),
     h(

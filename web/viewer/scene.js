@@ -47,7 +47,8 @@ export class Scene {
   /** A seat's wind and name, in its colour. @param {number} seat */
   who(seat) {
     const wind = h("span.wind", {}, this.words.wind(this.round.winds[seat]));
-    return h("span.who", { "data-seat": seat }, wind, h("bdi.name", {}, this.name(seat)));
+    const name = this.name(seat);
+    return h("span.who", { "data-seat": seat }, wind, h("bdi.name", { title: name }, name));
   }
 
   /** `East 2 · 1 honba`. */

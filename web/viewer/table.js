@@ -47,7 +47,7 @@ export class Table {
       }
       parts.hand.ariaLabel = `${words.hand}: ${scene.name(seat)}`;
       parts.river.ariaLabel = `${words.river}: ${scene.name(seat)}`;
-      paint(parts.hand, key, () => handOf(scene, seat));
+      paint(parts.hand, [...key, frame.outcome], () => handOf(scene, seat));
       paint(parts.river, [...key, frame.turn === seat && frame], () => riverOf(scene, seat));
       paint(parts.plate, [state, words, view.hands], () => plateOf(scene, seat));
       paint(parts.score, [state, words, frame.scores[seat]], () => [

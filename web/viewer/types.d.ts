@@ -116,6 +116,7 @@ export interface KeyEvent {
   turn: number;
   tiles: Face[];
   played?: ActKind;
+  points?: number;
 }
 
 export interface DiscardOdds {

@@ -1,7 +1,7 @@
 //! The moments of a round that are worth a link.
 
 use serde::Serialize;
-use shiai_riichi::{Event, KindSet, PerSeat, Seat, Tracker};
+use shiai_riichi::{Event, KindSet, PerSeat, Points, Seat, Tracker};
 
 use crate::act::{Act, ActKind};
 use crate::{Face, faces, is_default};
@@ -50,6 +50,9 @@ pub struct KeyEvent {
     /// Of a disagreement, the sort of move that was played.
     #[serde(skip_serializing_if = "is_default")]
     pub played: Option<ActKind>,
+    /// Of a win or a deal-in, the change of the seat's score. A double ron is one deal-in.
+    #[serde(skip_serializing_if = "is_default")]
+    pub points: Option<Points>,
 }
 
 /// Finds the key events of one round.
@@ -62,14 +65,15 @@ pub(crate) struct Spotter {
 }
 
 impl Spotter {
-    /// The key events that `event` makes. `tracker` has applied it.
+    /// Adds the key events that `event` makes to the round's. `tracker` has applied it.
     pub fn spot(
         &mut self,
         step: usize,
         event: &Event,
         act: &Act,
         tracker: &Tracker,
-    ) -> Vec<KeyEvent> {
+        found: &mut Vec<KeyEvent>,
+    ) {
         let public = tracker.public();
         let turn_of = |seat| public.river(seat).count() + usize::from(act.kind != ActKind::Discard);
         let key = |kind, seat: Seat, tiles| KeyEvent {
@@ -79,8 +83,11 @@ impl Spotter {
             turn: turn_of(seat),
             tiles,
             played: None,
+            points: match event {
+                Event::Win(win) => Some(win.deltas[seat]),
+                _ => None,
+            },
         };
-        let mut found = Vec::new();
 
         let settled = match event.actor() {
             None if act.kind == ActKind::Deal => public.players().seats().into_iter().collect(),
@@ -109,20 +116,16 @@ impl Spotter {
                 found.push(key(KeyKind::Riichi, seat, act.tiles.clone()));
             }
             Event::Win(win) if win.from != win.seat => {
-                let deal_in = key(
-                    KeyKind::DealIn,
-                    win.from,
-                    faces(public.moves().last().map(|made| made.tile())),
-                );
-                found.extend(self.offer.take().map(|(step, turn)| KeyEvent {
-                    step,
-                    turn,
-                    ..deal_in
-                }));
+                let Some((step, turn)) = self.offer.take() else {
+                    let first = found.iter_mut().filter(|key| key.kind == KeyKind::DealIn);
+                    let points = first.flat_map(|key| &mut key.points);
+                    return points.for_each(|points| *points += win.deltas[win.from]);
+                };
+                let tiles = faces(public.moves().last().map(|made| made.tile()));
+                found.push(KeyEvent { step, turn, ..key(KeyKind::DealIn, win.from, tiles) });
             }
             _ => {}
         }
-        found
     }
 }
 

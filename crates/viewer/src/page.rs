@@ -14,6 +14,9 @@ use crate::replay::Replay;
 /// The ES module that defines the element, with its style and tile art. It loads nothing else.
 pub const SCRIPT: &str = include_str!(concat!(env!("OUT_DIR"), "/viewer.js"));
 
+/// The colours of shiai's pages, as CSS variables.
+pub const PALETTE: &str = include_str!("../../../web/palette.css");
+
 /// The icon of shiai's pages, as an address.
 pub const ICON: &str = "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 16 16'%3E%3Crect x='2' width='12' height='16' rx='2' fill='%23175c4c'/%3E%3Ccircle cx='8' cy='8' r='3' fill='none' stroke='white' stroke-width='2'/%3E%3C/svg%3E";
 

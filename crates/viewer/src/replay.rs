@@ -87,7 +87,7 @@ impl Replay {
             let Some((round, act)) = replay.rounds.last_mut().zip(Act::of_event(event)) else {
                 continue;
             };
-            round.key_events.extend(spotter.spot(step, event, &act, &tracker));
+            spotter.spot(step, event, &act, &tracker, &mut round.key_events);
 
             let thoughts =
                 [(&decisions[..], false), (reviews, true)].into_iter().flat_map(|(all, review)| {
@@ -224,6 +224,7 @@ impl RoundReplay {
             turn: self.states[frame.seats[thought.seat]].river.len() + 1,
             tiles: played.map(|choice| choice.act.tiles.clone()).unwrap_or_default(),
             played: played.map(|choice| choice.act.kind),
+            points: None,
         }
     }
 }

@@ -125,6 +125,29 @@ fn key_events_are_the_changes_between_frames() {
 }
 
 #[test]
+fn wins_and_deal_ins_have_the_change_of_the_score() {
+    let (rules, mut double_rons) = (Rules::default(), 0);
+    for seed in 0..40 {
+        let mut events = Vec::new();
+        play(&mut Table::new(rules, seed, &mut events), &mut [Greedy; 4], &mut events).unwrap();
+        let header = Header { rules, names: vec![], seed: None, secret: None };
+        let game = Game { header, events, decisions: vec![], error: None };
+        for round in &Replay::new(&game, None).rounds {
+            let is_win = |frame: &Frame| matches!(frame.outcome, Some(Outcome::Win { .. }));
+            let Some(first) = round.frames.iter().position(is_win) else { continue };
+            let last = round.frames.iter().rposition(is_win).unwrap();
+            double_rons += last - first;
+            for key in &round.key_events {
+                let [before, after] = [first - 1, last].map(|at| round.frames[at].scores[key.seat]);
+                let pays = matches!(key.kind, KeyKind::DealIn | KeyKind::Ron | KeyKind::Tsumo);
+                assert_eq!(key.points, pays.then_some(after - before));
+            }
+        }
+    }
+    assert!(double_rons > 0);
+}
+
+#[test]
 fn a_wait_counts_the_copies_that_are_not_on_the_table() {
     for game in games().take(6) {
         for round in &Replay::new(&game, None).rounds {
