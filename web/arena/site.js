@@ -1,15 +1,15 @@
 // The arena's pages work without this. It adds the button that copies a token, and ties the viewer to its page.
 
-for (const button of document.querySelectorAll("button")) {
-  const source = document.getElementById(button.dataset.copy ?? "");
-  if (!source || !navigator.clipboard) continue;
-  button.hidden = false;
-  button.addEventListener("click", async () => {
-    await navigator.clipboard.writeText(source.textContent ?? "");
-    button.textContent = "Copied";
+const [token, copy] = [document.getElementById("token"), document.getElementById("copy")];
+// Reloading would send the form again, and end the token that was just shown.
+if (token) history.replaceState(null, "", "/bots");
+// Browsers keep the clipboard from plain HTTP pages.
+if (token && copy && navigator.clipboard) {
+  copy.hidden = false;
+  copy.addEventListener("click", async () => {
+    await navigator.clipboard.writeText(token.textContent ?? "");
+    copy.textContent = "Copied";
   });
-  // Reloading would send the form again, and end the token that was just shown.
-  history.replaceState(null, "", "/bots");
 }
 
 const viewer = /** @type {import("../viewer/index.js").ShiaiViewer | null} */ (

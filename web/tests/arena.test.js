@@ -97,7 +97,8 @@ for (const database of ["SQLite", "PostgreSQL"]) {
 
         await click("Leaderboard");
         await click("3 players");
-        assert.match(await page.locator("tr", { hasText: name }).innerText(), /octocat\s+\d+\s+± \d+\s+3\s/);
+        const row = await page.locator("tr", { hasText: name }).innerText();
+        assert.match(row, /octocat\s+(\d+)\s+\1 to \d+\s+3\s/);
         await click(name);
         assert.equal(await page.locator("h1").innerText(), name);
         assert.equal((await page.locator("polyline.rating").getAttribute("points")).split(" ").length, 4);
@@ -121,10 +122,13 @@ for (const database of ["SQLite", "PostgreSQL"]) {
         await click("Guide");
         assert.ok((await page.locator("article").innerText()).includes(arena.url.replace("http", "ws")));
 
+        await page.addInitScript(() => delete Navigator.prototype.clipboard);
         await click("Bots");
         await click("Rotate token");
         await click("Make a new token");
         const rotated = await page.locator("#token").innerText();
+        await page.waitForLoadState();
+        await page.reload();
         assert.deepEqual([arena.play(token), arena.play(rotated)], [1, 0]);
         await click("Retire");
         await click("Retire for good");

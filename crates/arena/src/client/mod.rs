@@ -1,19 +1,22 @@
 //! Playing on an arena: shiai's, or any other that speaks RiichiLab's protocol.
 
+mod frame;
+mod report;
 mod seat;
 mod socket;
 
+pub use report::{Note, Played, Report};
+
 use std::time::{Duration, Instant};
 
-use serde::{Deserialize, Serialize};
-use serde_json::value::RawValue;
 use shiai_agents::{Entrant, Fault};
-use shiai_riichi::{Mode, Points, Rules};
+use shiai_riichi::{Mode, Rules};
 use tungstenite::http::HeaderValue;
 use url::Url;
 
+use frame::{Frame, printable};
 use seat::Seated;
-use socket::Socket;
+use socket::{Broken, Socket};
 
 /// How long an arena that has never answered is tried.
 const FIRST_PATIENCE: Duration = Duration::from_secs(10);
@@ -50,105 +53,6 @@ pub enum Stop {
     AfterGame,
     /// Leave it to default moves.
     Now,
-}
-
-/// A game that was played to its end.
-#[derive(Clone, Debug, Serialize)]
-pub struct Played {
-    /// Its id, if the arena tells it.
-    pub game_uuid: Option<String>,
-    /// What the arena committed to at the start, which the game's log should repeat.
-    pub wall_commitment: Option<String>,
-    /// The bot's seat, from 0.
-    pub seat: usize,
-    /// Its place, from 1.
-    pub rank: u8,
-    /// The final scores by seat.
-    pub scores: Vec<Points>,
-    /// The decisions that the agent failed to make, or that the arena did not accept.
-    pub faults: u32,
-}
-
-/// What a [`Client`] has done.
-#[derive(Clone, Debug, Default, Serialize)]
-pub struct Report {
-    /// Whether it played and passed a validation game.
-    pub validated: bool,
-    /// Its ranked games.
-    pub games: Vec<Played>,
-    /// Whether it was told to stop.
-    pub interrupted: bool,
-}
-
-/// News for whoever watches a [`Client`].
-#[derive(Clone, Copy, Debug)]
-pub enum Note<'a> {
-    /// The bot has passed validation.
-    Validated,
-    /// A ranked game has ended.
-    Played(&'a Played),
-    /// The first fault of a game.
-    Fault(&'a Fault),
-    /// The connection failed for this reason, and is tried again.
-    Retrying(&'a str),
-}
-
-impl std::fmt::Display for Note<'_> {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        match self {
-            Note::Validated => write!(f, "validation passed"),
-            Note::Played(Played { game_uuid, seat, rank, scores, .. }) => {
-                write!(f, "place {rank} of {} with {} points", scores.len(), scores[*seat].0)?;
-                game_uuid.iter().try_for_each(|uuid| write!(f, " in game {}", uuid.escape_debug()))
-            }
-            Note::Fault(Fault { cause, stderr, .. }) => {
-                write!(f, "{}", format!("fault: {cause}\n{stderr}").trim_end())
-            }
-            Note::Retrying(cause) => write!(f, "{cause}; reconnecting"),
-        }
-    }
-}
-
-/// How one connection failed.
-enum Broken {
-    Retry(String),
-    /// As `Retry` if the arena has worked before, and else fatal.
-    Unfit(String),
-    Inactive,
-    Fatal(String),
-    Stopped,
-}
-
-/// The fields that the client reads of any frame.
-#[derive(Deserialize)]
-struct Frame<'a> {
-    #[serde(default)]
-    r#type: &'a str,
-    error: Option<String>,
-    game_uuid: Option<String>,
-    wall_commitment: Option<String>,
-    #[serde(borrow)]
-    request_id: Option<&'a RawValue>,
-    #[serde(borrow)]
-    possible_actions: Option<Vec<&'a RawValue>>,
-    status: Option<&'a str>,
-    reason: Option<String>,
-    message: Option<String>,
-    passed: Option<bool>,
-    scores: Option<Vec<Points>>,
-}
-
-impl Frame<'_> {
-    fn why(&self) -> String {
-        printable(
-            self.reason.as_ref().or(self.message.as_ref()).map_or("no reason is given", |why| why),
-        )
-    }
-}
-
-/// An arena's words, without what steers a terminal.
-fn printable(text: &str) -> String {
-    text.chars().take(1000).map(|c| if c.is_control() { ' ' } else { c }).collect()
 }
 
 impl Client {
@@ -197,6 +101,7 @@ impl Client {
 
         let (mut report, mut validates) = (Report::default(), self.only_validates);
         let (start, mut reached, mut pause, mut breakdowns) = (Instant::now(), false, PAUSES.0, 0);
+        let mut has_passed = false;
         while if self.only_validates {
             !report.validated
         } else {
@@ -209,15 +114,16 @@ impl Client {
             });
             match outcome {
                 Ok(_) if validates => {
-                    (report.validated, validates) = (true, false);
+                    (report.validated, has_passed, validates) = (true, true, false);
                     note(Note::Validated);
                 }
                 Ok((played, broke_down)) => {
                     (pause, breakdowns) = (PAUSES.0, if broke_down { breakdowns + 1 } else { 0 });
                     note(Note::Played(&played));
                     report.games.push(played);
+                    report.validated = true;
                 }
-                Err(Broken::Inactive) if !validates && !report.validated => validates = true,
+                Err(Broken::Inactive) if !validates && !has_passed => validates = true,
                 Err(Broken::Inactive) => {
                     return Err(ClientError::Failed(
                         "the arena says that the bot is inactive".into(),

@@ -6,7 +6,8 @@ use shiai_agents::{Entrant, Fault, Player};
 use shiai_logs::mjai::{ActionJson, Stream, read_action};
 use shiai_riichi::{Action, Event, PerSeat, Points, Position, View};
 
-use super::{Frame, Played};
+use super::frame::Frame;
+use super::report::Played;
 use crate::secret::random;
 
 pub struct Seated<'a> {

@@ -11,11 +11,19 @@ use tungstenite::stream::MaybeTlsStream;
 use tungstenite::{Error, HandshakeError, Message, Utf8Bytes, WebSocket};
 use url::Url;
 
-use super::Broken;
-
 const PATIENCE: Duration = Duration::from_secs(20);
 /// How long one read waits.
 const BEAT: Duration = Duration::from_millis(100);
+
+/// How one connection failed.
+pub enum Broken {
+    Retry(String),
+    /// As `Retry` if the arena has worked before, and else fatal.
+    Unfit(String),
+    Inactive,
+    Fatal(String),
+    Stopped,
+}
 
 pub struct Socket {
     inner: WebSocket<MaybeTlsStream<TcpStream>>,

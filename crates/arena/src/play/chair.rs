@@ -13,8 +13,8 @@ use shiai_wire::{ActionType, Dialect, Reply, choices};
 use tokio::time::Instant;
 use tungstenite::Bytes;
 
-use super::door::Pass;
 use super::frames::{self, Ack, Status};
+use super::guest::Pass;
 use super::link::{Link, Lost};
 use crate::config::Config;
 use crate::limits;

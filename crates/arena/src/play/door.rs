@@ -9,74 +9,18 @@ use axum::extract::{Request, State};
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
-use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use tokio::sync::Semaphore;
 use tokio::time::{Instant, sleep};
 use tracing::{info, warn};
 use tungstenite::handshake::server::create_response_with_body;
-use tungstenite::protocol::frame::coding::CloseCode;
 
-use super::Arena;
+use super::guest::{Guest, Pass, Refusal};
 use super::link::Link;
+use super::state::Arena;
 use super::{lobby, table};
 use crate::metrics::Counted;
 use crate::secret;
-use crate::store::{Bot, Visit};
-
-/// A bot that has been let in.
-pub struct Guest {
-    pub bot: Bot,
-    pub link: Link,
-    pub pass: Pass,
-}
-
-/// What a bot holds while it is in.
-pub struct Pass {
-    pub token_hash: String,
-    _visit: Visit,
-    _counted: Counted,
-    permit: OwnedSemaphorePermit,
-}
-
-impl Pass {
-    /// Lets the bot connect again. The permit is for the time that its socket takes to close.
-    pub fn leave(self) -> OwnedSemaphorePermit {
-        self.permit
-    }
-}
-
-/// Why a bot is not let in. Clients give up on a text with "token" or "inactive", and retry on others.
-#[derive(Clone, Copy, Debug, thiserror::Error)]
-pub enum Refusal {
-    #[error("the token is missing; send the header Authorization: Bearer TOKEN")]
-    NoToken,
-    #[error("invalid token: it is unknown, or has been rotated or retired")]
-    BadToken,
-    #[error("the bot is inactive: it has to pass a game at /ws/validate first")]
-    Pending,
-    #[error("the bot is already queued or playing")]
-    Duplicate,
-    #[error("the arena is full; try again later")]
-    Full,
-    #[error("the arena's database is away; try again later")]
-    Outage,
-    #[error("the arena is stopping; try again later")]
-    Stopping,
-}
-
-impl Refusal {
-    pub async fn send(self, arena: &Arena, link: Link) {
-        let (cause, code) = match self {
-            Refusal::NoToken | Refusal::BadToken => ("unauthorized", CloseCode::Policy),
-            Refusal::Pending => ("pending", CloseCode::Policy),
-            Refusal::Duplicate => ("duplicate", CloseCode::Policy),
-            Refusal::Full => ("full", CloseCode::Again),
-            Refusal::Outage => ("outage", CloseCode::Again),
-            Refusal::Stopping => ("stopping", CloseCode::Restart),
-        };
-        arena.metrics.refusals.get_or_create(&[("cause", cause)]).inc();
-        link.refuse(&self.to_string(), code).await;
-    }
-}
+use crate::store::Bot;
 
 pub fn routes() -> Router<Arc<Arena>> {
     Router::new()
@@ -111,7 +55,7 @@ async fn enter(arena: Arc<Arena>, mut request: Request, ranked: bool) -> Respons
             };
             tokio::spawn(async move {
                 if let Some(link) = link.await {
-                    refusal.send(&arena, link).await;
+                    refusal.send(&arena.metrics, link).await;
                 }
                 drop(permit);
             })

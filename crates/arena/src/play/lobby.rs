@@ -1,16 +1,16 @@
 //! The queue for ranked games.
 
 use std::future::poll_fn;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
 use shiai_riichi::Players;
 use tokio::sync::oneshot;
 use tokio::time::{Instant, interval_at, sleep, timeout};
 
-use super::Arena;
-use super::door::{Guest, Refusal};
+use super::guest::{Guest, Refusal};
 use super::matching::{Seeker, tables};
+use super::state::{Arena, Ticket};
 use super::table::{self, Player};
 use crate::metrics::Counted;
 use crate::secret::random;
@@ -20,30 +20,6 @@ use crate::store::Bot;
 const BEAT: Duration = Duration::from_millis(100);
 /// How often a waiting bot's token and pulse are checked.
 const CHECK: Duration = Duration::from_secs(1);
-
-pub struct Lobby {
-    house: Vec<Bot>,
-    /// For three and for four players, longest wait first.
-    queues: [Mutex<Vec<Ticket>>; 2],
-}
-
-struct Ticket {
-    account: Option<i64>,
-    rating: i64,
-    since: Instant,
-    /// Tells the bot's task where to hand it over. It is dropped when the arena stops.
-    call: oneshot::Sender<oneshot::Sender<Box<Guest>>>,
-}
-
-impl Lobby {
-    pub fn new(house: Vec<Bot>) -> Lobby {
-        Lobby { house, queues: Default::default() }
-    }
-
-    fn queue(&self, ladder: Players) -> MutexGuard<'_, Vec<Ticket>> {
-        self.queues[ladder.count() - 3].lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
 
 pub fn enqueue(arena: Arc<Arena>, guest: Guest) {
     let ((call, mut called), bot) = (oneshot::channel(), &guest.bot);
@@ -83,7 +59,7 @@ pub fn enqueue(arena: Arc<Arena>, guest: Guest) {
         let Guest { link, pass, .. } = *guest;
         let _permit = pass.leave();
         match end {
-            Ok(refusal) => refusal.send(&arena, link).await,
+            Ok(refusal) => refusal.send(&arena.metrics, link).await,
             Err(lost) => link.abandon(lost).await,
         }
     });

@@ -3,6 +3,7 @@
 mod chair;
 mod door;
 mod frames;
+mod guest;
 mod link;
 mod lobby;
 mod matching;
@@ -10,5 +11,5 @@ mod state;
 mod table;
 
 pub use door::routes;
-pub use lobby::{Lobby, pair};
-pub use state::Arena;
+pub use lobby::pair;
+pub use state::{Arena, Lobby};

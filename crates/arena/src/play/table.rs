@@ -13,10 +13,10 @@ use tokio::time::{Instant, Sleep, sleep};
 use tracing::{info, warn};
 use tungstenite::protocol::frame::coding::CloseCode;
 
-use super::Arena;
 use super::chair::{Answer, Chair};
-use super::door::Guest;
 use super::frames::{self, Status};
+use super::guest::Guest;
+use super::state::Arena;
 use crate::metrics::Counted;
 use crate::secret::random;
 use crate::store::{Bot, Finished, Tally, now};

@@ -12,8 +12,9 @@ use serde::Deserialize;
 use shiai_riichi::Players;
 use tracing::info;
 
+use super::handler::{Problem, Result, Shared, page};
 use super::oauth::{SESSION, cookie, set_cookie};
-use super::{Problem, Result, Shared, page, query, show};
+use super::{query, show};
 use crate::play::Arena;
 use crate::store::{Account, Bot, StoreError};
 use crate::{limits, secret};
@@ -74,7 +75,7 @@ impl Visitor {
         Ok(page(Bots {
             login: &self.account.login,
             csrf: self.csrf(),
-            url: arena.origin.replacen("http", "ws", 1),
+            url: arena.socket_url(),
             used: bots.iter().filter(|bot| bot.status != "retired").count(),
             most: arena.config.bots_per_account.into(),
             bots,
@@ -107,6 +108,7 @@ struct Bots<'a> {
 #[template(path = "welcome.html")]
 struct Welcome<'a> {
     origin: &'a str,
+    url: String,
     has_sign_in: bool,
 }
 
@@ -115,6 +117,7 @@ async fn list(State(arena): Shared, headers: HeaderMap) -> Result<Html<String>> 
         Some(visitor) => visitor.page(&arena, News::None).await,
         None => Ok(page(Welcome {
             origin: &arena.origin,
+            url: arena.socket_url(),
             has_sign_in: arena.config.github_client_id.is_some(),
         })),
     }

@@ -10,9 +10,9 @@ use axum::routing::get;
 use axum::{Json, Router};
 use serde_json::{Value, json};
 
+use super::handler::{Result, Shared};
 use super::query::{self, Listing};
 use super::show::stamp;
-use super::{Result, Shared};
 use crate::play::Arena;
 use crate::store::{Bot, Game, Seating};
 

@@ -9,7 +9,7 @@ use axum::response::{Html, Redirect};
 use axum::routing::get;
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag};
 
-use super::page;
+use super::handler::page;
 use crate::play::Arena;
 
 const TEXT: &str = include_str!("../../../../docs/protocol.md");
@@ -33,8 +33,8 @@ struct Guide {
     html: String,
 }
 
-pub fn routes(origin: &str) -> Router<Arc<Arena>> {
-    let text = TEXT.replace("ws://127.0.0.1:7480", &origin.replacen("http", "ws", 1));
+pub fn routes(arena: &Arena) -> Router<Arc<Arena>> {
+    let text = TEXT.replace("ws://127.0.0.1:7480", &arena.socket_url());
     let mut events: Vec<Event> = Parser::new_ext(&text, Options::ENABLE_TABLES).collect();
     let mut guide = Guide { sections: Vec::new(), html: String::new() };
     for at in 1..events.len() {

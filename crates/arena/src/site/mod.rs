@@ -4,6 +4,7 @@ mod account;
 mod api;
 mod chart;
 mod guide;
+mod handler;
 mod oauth;
 mod pages;
 mod query;
@@ -16,19 +17,17 @@ use axum::body::{Body, to_bytes};
 use axum::extract::{DefaultBodyLimit, Request, State};
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::middleware::{self, Next};
-use axum::response::{Html, IntoResponse, Response};
+use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use axum::{Json, Router};
 use serde_json::json;
-use tracing::warn;
 
 use crate::limits;
 use crate::play::Arena;
-use crate::store::StoreError;
-
-type Shared = State<Arc<Arena>>;
+use handler::{Problem, Shared, page};
 
 const STYLE: &str = concat!(
+    include_str!("../../../../web/palette.css"),
     include_str!("../../../../web/arena/site.css"),
     include_str!("../../../../web/arena/pages.css")
 );
@@ -37,52 +36,12 @@ const STYLE: &str = concat!(
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; \
                       connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
 
-/// An error's status and words. [`dress`] makes a page or JSON of it.
-pub struct Problem(StatusCode, String);
-
-type Result<T> = std::result::Result<T, Problem>;
-
-impl Problem {
-    fn missing(what: &str) -> Problem {
-        Problem(StatusCode::NOT_FOUND, format!("there is no such {what}"))
-    }
-
-    fn bad(cause: impl ToString) -> Problem {
-        Problem(StatusCode::BAD_REQUEST, cause.to_string())
-    }
-}
-
-impl IntoResponse for Problem {
-    fn into_response(self) -> Response {
-        (self.0, self.1).into_response()
-    }
-}
-
-impl From<StoreError> for Problem {
-    fn from(error: StoreError) -> Problem {
-        match error {
-            StoreError::Refused(cause) => Problem::bad(cause),
-            StoreError::Database(error) => {
-                warn!(%error, "a page needs the database");
-                Problem(
-                    StatusCode::SERVICE_UNAVAILABLE,
-                    "the database is away; try again soon".into(),
-                )
-            }
-        }
-    }
-}
-
-fn page(template: impl Template) -> Html<String> {
-    Html(template.render().expect("a string takes any write"))
-}
-
 pub fn routes(arena: Arc<Arena>, sockets: Router<Arc<Arena>>) -> Router {
     let file = |kind: &'static str, text: &'static str| {
         get(([(header::CONTENT_TYPE, kind), (header::CACHE_CONTROL, "max-age=600")], text))
     };
     let script = "text/javascript; charset=utf-8";
-    (sockets.merge(pages::routes()).merge(api::routes()).merge(guide::routes(&arena.origin)))
+    (sockets.merge(pages::routes()).merge(api::routes()).merge(guide::routes(&arena)))
         .merge(account::routes())
         .merge(oauth::routes())
         .route("/assets/site.css", file("text/css; charset=utf-8", STYLE))
@@ -138,10 +97,8 @@ async fn dress(State(arena): Shared, request: Request, next: Next) -> Response {
         (header::CACHE_CONTROL, "no-store"),
     ];
     let public = is_api.then_some((header::ACCESS_CONTROL_ALLOW_ORIGIN, "*"));
-    let secure = arena
-        .origin
-        .starts_with("https:")
-        .then_some((header::STRICT_TRANSPORT_SECURITY, "max-age=31536000"));
+    let secure =
+        arena.is_secure().then_some((header::STRICT_TRANSPORT_SECURITY, "max-age=31536000"));
     for (name, value) in always.into_iter().chain(public).chain(secure) {
         response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
     }

@@ -16,7 +16,7 @@ use tokio::sync::Semaphore;
 use tracing::{info, warn};
 use url::Url;
 
-use super::{Problem, Result, Shared};
+use super::handler::{Problem, Result, Shared};
 use crate::play::Arena;
 use crate::secret;
 use crate::store::SESSION_SECONDS;
@@ -32,7 +32,7 @@ pub fn routes() -> Router<Arc<Arena>> {
 
 /// Over HTTPS the prefix keeps other hosts of the domain from setting the cookie.
 fn full_name(arena: &Arena, name: &str) -> String {
-    format!("{}{name}", if arena.origin.starts_with("https:") { "__Host-" } else { "" })
+    format!("{}{name}", if arena.is_secure() { "__Host-" } else { "" })
 }
 
 pub fn set_cookie(arena: &Arena, name: &str, value: &str, seconds: i64) -> (HeaderName, String) {
@@ -40,7 +40,7 @@ pub fn set_cookie(arena: &Arena, name: &str, value: &str, seconds: i64) -> (Head
         .path("/")
         .http_only(true)
         .same_site(SameSite::Lax)
-        .secure(arena.origin.starts_with("https:"))
+        .secure(arena.is_secure())
         .max_age(cookie::time::Duration::seconds(seconds));
     (header::SET_COOKIE, cookie.to_string())
 }

@@ -1,6 +1,5 @@
 //! The pages that anyone can see.
 
-use std::io::read_to_string;
 use std::sync::Arc;
 
 use askama::Template;
@@ -9,13 +8,13 @@ use axum::extract::{Path, Query, State};
 use axum::http::{StatusCode, header};
 use axum::response::{Html, IntoResponse};
 use axum::routing::get;
-use flate2::read::GzDecoder;
 use shiai_viewer::Replay;
 use tokio::sync::Semaphore;
 
 use super::chart::{Chart, Scale};
+use super::handler::{Problem, Result, Shared, page};
 use super::query::{self, Listing};
-use super::{Problem, Result, Shared, page, show};
+use super::show;
 use crate::play::Arena;
 use crate::rating::Rating;
 use crate::store::{Bot, Game};
@@ -129,7 +128,7 @@ async fn replay(State(arena): Shared, Path(id): Path<String>) -> Result<impl Int
     let gzip = query::log(&arena, &id).await?;
     let work = move || -> anyhow::Result<String> {
         let _permit = permit;
-        let records = shiai_logs::parse(&read_to_string(GzDecoder::new(&gzip[..]))?)?;
+        let records = shiai_logs::parse(&shiai_logs::decode(&gzip[..])?)?;
         Ok(Replay::new(&shiai_logs::replay(&records[0]), None).to_json())
     };
     let json = tokio::task::spawn_blocking(work).await.unwrap_or_else(|panic| Err(panic.into()));

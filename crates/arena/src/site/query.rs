@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::{Problem, Result};
+use super::handler::{Problem, Result};
 use crate::play::Arena;
 use crate::store::{Board, Bot, Game, now};
 

@@ -45,6 +45,11 @@ pub fn ordinal(place: &i64) -> &'static str {
 }
 
 impl Bot {
+    /// Its likely skill, from its rating up.
+    pub(super) fn skill(&self) -> String {
+        format!("{} to {:.0}", self.rating().shown(), self.rating().at(3.0))
+    }
+
     pub(super) fn mean_place(&self) -> String {
         let sum: i64 = self.places().iter().zip(1..).map(|(times, place)| times * place).sum();
         if self.games == 0 {

@@ -181,8 +181,7 @@ impl Store {
         Ok(query(sql).bind(bot).bind(note).execute(&self.writers).await.map(drop)?)
     }
 
-    /// The bot with this id.
-    pub async fn bot(&self, id: i64) -> Result<Option<Bot>> {
+    pub(crate) async fn bot(&self, id: i64) -> Result<Option<Bot>> {
         Ok(query_as(bots!("WHERE bots.id = $1")).bind(id).fetch_optional(&self.readers).await?)
     }
 

@@ -90,6 +90,14 @@ impl Store {
 
     /// Opens the database, and makes it or brings it up to date if need be.
     pub async fn open(storage: &Storage) -> anyhow::Result<Store> {
+        // No folder is made for a database that cannot be opened.
+        let postgres = match &storage.database {
+            Some(url) if url.starts_with("postgres://") || url.starts_with("postgresql://") => {
+                Some(Store::connect(url).await.context("cannot open the PostgreSQL database")?)
+            }
+            Some(_) => anyhow::bail!("--database takes a postgres:// URL; leave it out for SQLite"),
+            None => None,
+        };
         let data = &storage.data;
         let mut folder = DirBuilder::new();
         #[cfg(unix)]
@@ -100,7 +108,7 @@ impl Store {
         // SQLite has no lock of its own for two programs that both find it empty.
         let _lock = tokio::task::spawn_blocking(|| lock.lock().map(|()| lock)).await??;
         let (path, mark) = (data.join(Store::FILE), data.join("uses-postgres"));
-        match &storage.database {
+        match postgres {
             None if mark.exists() && !path.exists() => {
                 anyhow::bail!(
                     "the arena in {} is on PostgreSQL, so it needs --database",
@@ -111,12 +119,7 @@ impl Store {
                 let opened = Store::connect(&sqlite_url(&path, "rwc")?).await;
                 opened.with_context(|| format!("cannot open {}", path.display()))
             }
-            Some(url) if url.starts_with("postgres://") || url.starts_with("postgresql://") => {
-                let store =
-                    Store::connect(url).await.context("cannot open the PostgreSQL database")?;
-                Ok(File::create(mark).map(|_| store)?)
-            }
-            Some(_) => anyhow::bail!("--database takes a postgres:// URL; leave it out for SQLite"),
+            Some(store) => Ok(File::create(mark).map(|_| store)?),
         }
     }
 
@@ -171,7 +174,7 @@ impl Store {
     }
 
     /// How many games have been rated.
-    pub async fn game_count(&self) -> Result<i64> {
+    pub(crate) async fn game_count(&self) -> Result<i64> {
         Ok(sqlx::query_scalar("SELECT games FROM arena").fetch_one(&self.readers).await?)
     }
 
