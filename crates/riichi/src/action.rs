@@ -43,7 +43,9 @@ impl ChiPlace {
 /// | 48, 49 | [`Pon`](Self::Pon); with a red five |
 /// | 50, 51, 52 | [`OpenKan`](Self::OpenKan), [`Kita`](Self::Kita), [`NineTerminals`](Self::NineTerminals) |
 /// | 53–86 | [`Kan`](Self::Kan), by [`Kind::index`] |
+// A plain tag is told apart sooner than one that shares a byte with a chi's place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(u8)]
 pub enum Action {
     /// Discard a tile that was in the hand before the draw (tedashi).
     Discard(Tile),
@@ -230,7 +232,7 @@ impl ActionSet {
         let place = |len: u64| (u64::from(fraction) * len) >> 32;
         match u64::try_from(self.0) {
             Ok(0) | Err(_) => self.into_iter().nth(place(self.len() as u64) as usize),
-            Ok(bits) => Action::from_id(nth_bit(bits, place)),
+            Ok(bits) => Some(BY_ID[nth_bit(bits, place) % 64]),
         }
     }
 }

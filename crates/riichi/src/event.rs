@@ -5,8 +5,9 @@ use std::fmt;
 use derive_more::Display;
 use tinyvec::ArrayVec;
 
+use crate::action::{Action, ChiPlace};
 use crate::hand::Hand;
-use crate::meld::Meld;
+use crate::meld::{Meld, MeldKind};
 use crate::round::{Points, Position};
 use crate::score::Score;
 use crate::seat::{PerSeat, Seat, SeatSet};
@@ -221,6 +222,35 @@ impl Event {
             | Event::Win(Win { seat, .. }) => Some(seat),
             _ => None,
         }
+    }
+
+    /// The action that the event reports, or `None` if it is the referee's doing. The seat is the
+    /// event's [`actor`](Self::actor), or for nine terminals the seat on turn.
+    #[inline]
+    pub fn action(&self) -> Option<Action> {
+        Some(match *self {
+            Event::Discard { tsumogiri: true, .. } => Action::Tsumogiri,
+            Event::Discard { tile, .. } => Action::Discard(tile),
+            Event::Meld { meld, .. } => {
+                let red = meld.taken().iter().any(|tile| tile.is_red());
+                let below =
+                    meld.taken().iter().filter(|own| own.kind() < meld.tile().kind()).count();
+                match meld.kind() {
+                    MeldKind::Chi => Action::Chi { place: ChiPlace::ALL[below], red },
+                    MeldKind::Pon => Action::Pon { red },
+                    MeldKind::OpenKan => Action::OpenKan,
+                    MeldKind::ClosedKan | MeldKind::AddedKan => Action::Kan(meld.lowest()),
+                }
+            }
+            Event::Kita { .. } => Action::Kita,
+            Event::Riichi { .. } => Action::Riichi,
+            Event::Win(win) if win.seat == win.from => Action::Tsumo,
+            Event::Win(_) => Action::Ron,
+            Event::Ryukyoku(Ryukyoku { reason: DrawReason::NineTerminals, .. }) => {
+                Action::NineTerminals
+            }
+            _ => return None,
+        })
     }
 
     /// The event as `viewer` sees it, without the other seats' deals and draws.

@@ -171,6 +171,13 @@ impl Hand {
         Hand { reds: (self.reds - other.reds) & rest.kinds(), ..rest }
     }
 
+    /// The tiles of a [full set](Self::full_set) that are not among these.
+    #[inline]
+    pub(crate) fn rest_of(&self, set: &Hand) -> Hand {
+        let ([a, b, c, d], all) = (self.planes, set.kinds());
+        Hand { planes: [all - d, all - c, all - b, all - a], reds: set.reds - self.reds - d }
+    }
+
     /// The tiles in sorting order.
     pub fn iter(&self) -> impl Iterator<Item = Tile> + use<> {
         let mut rest = *self;

@@ -165,10 +165,10 @@ impl KindSet {
         )
     }
 
-    /// The nine bits of one suit.
+    /// The kinds of one suit as nine bits, the lowest for its first.
     #[inline]
-    pub(crate) const fn lane(self, suit: usize) -> usize {
-        (self.0 >> (16 * suit) & 0x1ff) as usize
+    pub const fn ranks(self, suit: Suit) -> usize {
+        (self.0 >> (16 * suit as u32) & 0x1ff) as usize
     }
 }
 

@@ -9,7 +9,7 @@ use crate::private::Private;
 use crate::public::{MoveKind, Phase, Public};
 use crate::score::{Score, score};
 use crate::seat::{Players, Seat};
-use crate::shanten::Efficiency;
+use crate::shanten::Distance;
 use crate::tile::{Kind, Tile};
 
 /// One seat, with all that the rules may look at to judge its actions.
@@ -24,7 +24,7 @@ impl Player<'_> {
     /// Every legal action. It is empty unless the seat has a decision to make.
     pub fn legal(&self) -> ActionSet {
         match self.public.phase() {
-            Phase::Claim if self.seat != self.public.turn() => self.claims(),
+            Phase::Claim if self.seat != self.public.turn() && self.wants_offer() => self.claims(),
             _ if self.seat != self.public.turn() => ActionSet::EMPTY,
             Phase::Turn => {
                 self.private.drawn().map_or(ActionSet::EMPTY, |drawn| self.after_draw(drawn))
@@ -107,13 +107,24 @@ impl Player<'_> {
 
     /// The kinds whose discard leaves the hand tenpai, for a seat that could declare riichi.
     fn tenpai_discards(&self) -> KindSet {
-        Efficiency::new(&self.private.tiles(), self.public.players()).best_discards()
+        Distance::new(&self.private.tiles(), self.public.players()).best_discards()
     }
 
-    /// The kinds that the seat might take for anything but a chi. Most discards are not one.
+    /// The kinds that the seat might take, if it `follows` the seat that offers them or not. Most
+    /// discards are not one.
     #[inline(always)]
-    pub fn may_claim(&self) -> KindSet {
-        self.private.waits() | self.private.hand().at_least(2)
+    pub fn wants(&self, follows: bool) -> KindSet {
+        let (hand, may_chi) = (self.private.hand(), self.public.players() == Players::Four);
+        self.private.waits()
+            | hand.at_least(2)
+            | hand.kinds().run_completions().when(follows & may_chi)
+    }
+
+    /// A quick test that passes whenever there are [`claims`](Self::claims).
+    #[inline(always)]
+    fn wants_offer(&self) -> bool {
+        let follows = self.seat == Players::Four.after(self.public.turn(), 1);
+        self.wants(follows).contains(self.public.last_move().tile().kind())
     }
 
     /// The answers to the tile on offer; empty if passing is the only one.

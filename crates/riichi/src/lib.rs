@@ -68,7 +68,7 @@ pub use round::{BadPosition, Points, Position, Round, Wind};
 pub use rules::{BadRule, Length, Mode, Preset, RuleFileError, Rules};
 pub use score::{Declared, Limit, NoWin, Score, Situation, Value, Yaku, score};
 pub use seat::{PerSeat, Players, Seat, SeatSet, Seats};
-pub use shanten::{BadCounts, Efficiency, Forms, Prospect, shanten_of_counts};
+pub use shanten::{BadCounts, Distance, Efficiency, Forms, Prospect, shanten_of_counts};
 pub use shiai_names::{UnknownName, choose};
 pub use snapshot::Snapshot;
 pub use standings::Standings;

@@ -62,9 +62,15 @@ impl Private {
     pub(crate) fn apply(&mut self, event: &Event, players: Players) {
         match *event {
             Event::Draw { tile, .. } => self.drawn = tile,
-            Event::Discard { tsumogiri: true, .. } => self.drawn = None,
-            Event::Discard { tile, .. } => {
-                *self = Private::new(self.tiles().without(tile), players)
+            Event::Discard { tile, tsumogiri, .. } => {
+                (self.hand, self.drawn) = (self.tiles().without(tile), None);
+                // Few hands are near tenpai, so this asks about tsumogiri, which is hard to
+                // predict, only for those.
+                if !self.hand.may_be_tenpai(0) {
+                    self.waits = KindSet::EMPTY;
+                } else if !tsumogiri {
+                    self.waits = self.hand.waits(players);
+                }
             }
             Event::Kita { .. } => {
                 *self = Private::new(self.tiles().without(Kind::NORTH.into()), players)

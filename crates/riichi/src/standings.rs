@@ -1,7 +1,5 @@
 //! Ranks and final points, and when a game ends.
 
-use std::cmp::Reverse;
-
 use crate::round::{Points, Position, Wind};
 use crate::rules::{Length, Rules};
 use crate::seat::{PerSeat, Players, Seat};
@@ -21,13 +19,11 @@ impl Position {
     /// Each seat's place, from 1. A tie goes to the seat that dealt first.
     #[inline]
     pub fn ranks(&self, players: Players) -> PerSeat<u8> {
-        let standing = |seat: Seat| (self.scores[seat], Reverse(seat));
+        let standing = |seat: Seat| 4 * i64::from(self.scores[seat].0) - seat.index() as i64;
         PerSeat::from_fn(players, |seat| {
-            1 + players
-                .seats()
-                .into_iter()
-                .filter(|&other| standing(other) > standing(seat))
-                .count() as u8
+            let ahead =
+                |other| players.seats().contains(other) & (standing(other) > standing(seat));
+            Seat::ALL.into_iter().fold(1, |rank, other| rank + u8::from(ahead(other)))
         })
     }
 

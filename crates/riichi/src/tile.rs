@@ -77,7 +77,12 @@ impl Kind {
     /// The kind's suit.
     #[inline]
     pub const fn suit(self) -> Suit {
-        Suit::ALL[(self.0 >> 4 & 3) as usize]
+        match self.0 >> 4 & 3 {
+            0 => Suit::Man,
+            1 => Suit::Pin,
+            2 => Suit::Sou,
+            _ => Suit::Honour,
+        }
     }
 
     /// The number on the tile, from 1.
@@ -150,7 +155,15 @@ impl Tile {
     /// The kind's index for a plain tile, and 34, 35 and 36 for the red fives.
     #[inline]
     pub const fn index(self) -> usize {
-        if self.is_red() { 34 + self.kind().suit() as usize } else { self.kind().index() }
+        const INDEXES: &[u8; 128] = &{
+            let (mut indexes, mut index) = ([0; 128], 0);
+            while let Some(tile) = Tile::from_index(index) {
+                indexes[tile.0 as usize] = index as u8;
+                index += 1;
+            }
+            indexes
+        };
+        INDEXES[self.0 as usize % 128] as usize
     }
 
     /// The tile with this id in Tenhou's numbering: 0 to 135, four to a kind. With red fives, the

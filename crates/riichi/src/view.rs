@@ -1,12 +1,11 @@
 //! The game as one seat knows it.
 
-use crate::action::{Action, ActionSet, ChiPlace};
-use crate::event::{DrawReason, Event, Ryukyoku};
+use crate::action::{Action, ActionSet};
 use crate::hand::Hand;
 use crate::illegal::{IllegalAction, Reason};
 use crate::kind_set::KindSet;
 use crate::legal::Player;
-use crate::meld::{Meld, MeldKind};
+use crate::meld::Meld;
 use crate::private::Private;
 use crate::public::{Phase, Public};
 use crate::seat::Seat;
@@ -62,9 +61,12 @@ impl<'a> View<'a> {
     }
 
     /// The tiles that the seat has not seen: those in the wall and in other hands.
-    #[inline]
+    #[inline(always)]
     pub fn unseen(&self) -> Hand {
-        self.public().rules().tile_set().minus(&self.public().seen().plus(&self.private().tiles()))
+        self.public()
+            .seen()
+            .plus(&self.private().tiles())
+            .rest_of(&self.public().rules().tile_set())
     }
 
     /// The move of a seat that does not decide: pass, else discard the drawn tile, else the last
@@ -138,36 +140,5 @@ impl<'a> View<'a> {
             _ => self.player.why_not(action),
         };
         IllegalAction { seat, action, reason }
-    }
-}
-
-impl Event {
-    /// The action that the event reports, or `None` if it is the referee's doing. The seat is the
-    /// event's [`actor`](Self::actor), or for nine terminals the seat on turn.
-    #[inline]
-    pub fn action(&self) -> Option<Action> {
-        Some(match *self {
-            Event::Discard { tsumogiri: true, .. } => Action::Tsumogiri,
-            Event::Discard { tile, .. } => Action::Discard(tile),
-            Event::Meld { meld, .. } => {
-                let red = meld.taken().iter().any(|tile| tile.is_red());
-                let below =
-                    meld.taken().iter().filter(|own| own.kind() < meld.tile().kind()).count();
-                match meld.kind() {
-                    MeldKind::Chi => Action::Chi { place: ChiPlace::ALL[below], red },
-                    MeldKind::Pon => Action::Pon { red },
-                    MeldKind::OpenKan => Action::OpenKan,
-                    MeldKind::ClosedKan | MeldKind::AddedKan => Action::Kan(meld.lowest()),
-                }
-            }
-            Event::Kita { .. } => Action::Kita,
-            Event::Riichi { .. } => Action::Riichi,
-            Event::Win(win) if win.seat == win.from => Action::Tsumo,
-            Event::Win(_) => Action::Ron,
-            Event::Ryukyoku(Ryukyoku { reason: DrawReason::NineTerminals, .. }) => {
-                Action::NineTerminals
-            }
-            _ => return None,
-        })
     }
 }

@@ -93,15 +93,23 @@ pub enum Bot {
     Sensei(Sensei),
 }
 
+impl Bot {
+    #[inline(never)]
+    fn think(&mut self, view: View) -> Action {
+        match self {
+            Bot::Random(bot) => bot.act(&view),
+            Bot::Tsumogiri => Tsumogiri.act(&view),
+            Bot::Greedy => Greedy.act(&view),
+            Bot::Sensei(bot) => bot.act(&view),
+        }
+    }
+}
+
 impl Agent for Bot {
     #[inline(always)]
     fn act(&mut self, view: &View) -> Action {
-        match self {
-            Bot::Random(bot) => bot.act(view),
-            Bot::Tsumogiri => Tsumogiri.act(view),
-            Bot::Greedy => Greedy.act(view),
-            Bot::Sensei(bot) => bot.act(view),
-        }
+        // Only a random choice is so quick that a jump among the kinds would show.
+        if let Bot::Random(bot) = self { bot.act(view) } else { self.think(*view) }
     }
 
     fn explain(&mut self, view: &View) -> Opinion {

@@ -2,6 +2,7 @@
 
 use super::Game;
 use super::moments::for_each_discard;
+use crate::board::Board;
 use crate::model::Model;
 
 /// Predictions, each with what really happened.
@@ -87,7 +88,7 @@ pub fn judge(model: &Model, games: &[&Game]) -> Judgement {
         let made = odds.discard(moment.tile).expect("the discard was legal");
         all.deal_in.push(made.deal_in, moment.dealt_in);
         all.win.push(made.win, moment.won.is_some());
-        let honba = 100.0 * f32::from(public.position().honba) * opponents.len() as f32;
+        let honba = Board::of(&moment.view).honba_points();
         all.value.0.extend(moment.won.map(|points| (made.value, points + honba)));
         all.loss.0.extend(moment.dealt_in.then_some((made.loss, moment.paid)));
     });

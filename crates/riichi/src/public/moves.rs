@@ -69,13 +69,18 @@ impl Move {
     /// Who moved.
     #[inline]
     pub fn seat(self) -> Seat {
-        Seat::ALL[usize::from(self.bits & 3)]
+        Seat::new(usize::from(self.bits & 3)).unwrap_or_default()
     }
 
     /// What sort of move it is.
     #[inline]
     pub fn kind(self) -> MoveKind {
-        KINDS[usize::from((self.bits & KIND) >> 2)]
+        // Most are discards, which a caller's `match` then tells by one test.
+        if self.is_discard() {
+            MoveKind::Discard
+        } else {
+            KINDS[usize::from((self.bits & KIND) >> 2)]
+        }
     }
 
     /// The tile that was discarded, called, added or set aside.

@@ -5,7 +5,7 @@ use crate::event::{Deal, Event};
 use crate::kind_set::KindSet;
 use crate::meld::{Meld, MeldKind};
 use crate::round::Points;
-use crate::seat::{PerSeat, Seat, SeatSet};
+use crate::seat::{PerSeat, Players, Seat, SeatSet};
 use crate::tile::{Kind, Tile};
 
 impl Public {
@@ -50,10 +50,11 @@ impl Public {
 
     #[inline(always)]
     fn draw(&mut self, seat: Seat) {
+        let replacement = self.last_move().earns_replacement();
         if self.phase == Phase::Claim {
             self.let_offer_by();
         }
-        if self.last_move().earns_replacement() {
+        if replacement {
             // Only now has the kan or kita stood, so a seat that robs it keeps its ippatsu.
             self.interrupt();
             self.replacements += 1;
@@ -128,11 +129,11 @@ impl Public {
     /// Nobody won on the tile on offer. A closed kan's tile makes nobody furiten.
     #[inline(always)]
     fn let_offer_by(&mut self) {
-        let offer = self.last_move();
+        let (offer, from) = (self.last_move(), self.turn);
         let kind = KindSet::of(offer.tile().kind())
             .when(offer.kind() != MoveKind::Meld(MeldKind::ClosedKan));
-        for seat in Seat::ALL {
-            self.passed[seat] |= kind.when(seat != self.turn);
+        for turns in 1..4 {
+            self.passed[Players::Four.after(from, turns)] |= kind;
         }
     }
 

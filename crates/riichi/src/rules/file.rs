@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use shiai_names::choose;
 use toml::{Spanned, Table, Value};
 
 use super::{Mode, Preset, Rules};
-use crate::choose;
 
 /// The version of the file format, which a file may state as `version`.
 const VERSION: i64 = 1;

@@ -10,12 +10,12 @@ use std::str::FromStr;
 
 use derive_more::Display;
 use serde::{Deserialize, Serialize};
+use shiai_names::{UnknownName, choose};
 use tinyvec::{ArrayVec, array_vec};
 
 use crate::hand::Hand;
 use crate::round::{Points, Position};
 use crate::seat::{PerSeat, Players};
-use crate::{UnknownName, choose};
 
 /// The rules of a game. Start from a [`Preset`] and change what differs.
 ///

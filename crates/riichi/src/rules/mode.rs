@@ -4,9 +4,9 @@ use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
+use shiai_names::{UnknownName, choose};
 
 use crate::seat::Players;
-use crate::{UnknownName, choose};
 
 /// How long a game lasts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -29,7 +29,7 @@ pub enum Length {
 /// assert!("4p-red-hanchan".parse::<Mode>().is_err());
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
+#[serde(try_from = "String", into = "&'static str")]
 pub struct Mode {
     /// How many play.
     pub players: Players,
@@ -51,12 +51,7 @@ impl Mode {
 
 impl fmt::Display for Mode {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(
-            f,
-            "{}p-red-{}",
-            self.players.count(),
-            ["single", "east", "half"][self.length as usize]
-        )
+        f.write_str((*self).into())
     }
 }
 
@@ -76,8 +71,12 @@ impl TryFrom<String> for Mode {
     }
 }
 
-impl From<Mode> for String {
-    fn from(mode: Mode) -> String {
-        mode.to_string()
+impl From<Mode> for &'static str {
+    fn from(mode: Mode) -> &'static str {
+        let names = match mode.players {
+            Players::Four => ["4p-red-single", "4p-red-east", "4p-red-half"],
+            Players::Three => ["3p-red-single", "3p-red-east", "3p-red-half"],
+        };
+        names[mode.length as usize]
     }
 }

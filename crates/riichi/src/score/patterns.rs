@@ -32,7 +32,7 @@ pub(super) struct Winner<'a> {
 /// Whether some rank is in the set in all three suits.
 #[inline]
 fn in_three_suits(kinds: KindSet) -> bool {
-    kinds.lane(0) & kinds.lane(1) & kinds.lane(2) != 0
+    kinds.ranks(Suit::Man) & kinds.ranks(Suit::Pin) & kinds.ranks(Suit::Sou) != 0
 }
 
 impl Winner<'_> {

@@ -3,6 +3,7 @@
 use derive_more::Display;
 
 use crate::round::Points;
+use crate::seat::Players;
 
 /// The caps on a hand's value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Display)]
@@ -76,7 +77,7 @@ impl Value {
     /// What the winner receives, before honba and sticks. With three players a self-draw lacks
     /// the fourth seat's share.
     #[inline]
-    pub fn total(self, dealer_wins: bool, tsumo: bool, players: crate::Players) -> Points {
+    pub fn total(self, dealer_wins: bool, tsumo: bool, players: Players) -> Points {
         let others = self.tsumo_share(dealer_wins) * (players.count() as i32 - 2);
         if tsumo { self.tsumo_share(true) + others } else { self.ron(dealer_wins) }
     }

@@ -8,7 +8,7 @@ mod tables;
 mod useful;
 
 pub use counts::{BadCounts, shanten_of_counts};
-pub use useful::{Efficiency, Prospect};
+pub use useful::{Distance, Efficiency, Prospect};
 
 use crate::hand::Hand;
 use crate::kind_set::KindSet;

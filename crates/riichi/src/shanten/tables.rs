@@ -4,6 +4,7 @@ use derive_more::{Add, Sub};
 
 use crate::hand::Hand;
 use crate::seat::Players;
+use crate::tile::Suit;
 
 macro_rules! table {
     ($name:literal, $width:literal, $len:expr) => {
@@ -67,12 +68,12 @@ pub(super) fn shapes([man, pin, sou, honours]: [Shape; 4], players: Players) -> 
 pub(super) fn shapes_of(hand: &Hand, players: Players) -> [Shape; 4] {
     let [a, b, c, d] = hand.planes;
     let sum = |suit| {
-        STEPS_OF[a.lane(suit)]
-            + STEPS_OF[b.lane(suit)]
-            + STEPS_OF[c.lane(suit)]
-            + STEPS_OF[d.lane(suit)]
+        STEPS_OF[a.ranks(suit)]
+            + STEPS_OF[b.ranks(suit)]
+            + STEPS_OF[c.ranks(suit)]
+            + STEPS_OF[d.ranks(suit)]
     };
-    shapes([sum(0), sum(1), sum(2), sum(3)], players)
+    shapes([sum(Suit::Man), sum(Suit::Pin), sum(Suit::Sou), sum(Suit::Honour)], players)
 }
 
 /// The counts of one suit, or added up, of several.

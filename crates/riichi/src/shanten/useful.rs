@@ -90,19 +90,88 @@ impl Hand {
     /// # Ok::<(), shiai_riichi::NotationError>(())
     /// ```
     pub fn prospect(&self, players: Players) -> Prospect {
-        let efficiency = Efficiency::new(self, players);
-        prospect(self, efficiency.summary, efficiency.suits.each_ref(), players)
+        Efficiency::new(self, players).prospect()
+    }
+}
+
+/// A hand's shanten and best discards, with its suits looked up once for both.
+///
+/// ```
+/// use shiai_riichi::{Distance, Players};
+///
+/// let distance = Distance::new(&"123456m3456p789s1z".parse()?, Players::Four);
+/// assert_eq!((distance.forms().least(), distance.best_discards().to_string()), (0, "36p1z".into()));
+/// # Ok::<(), shiai_riichi::NotationError>(())
+/// ```
+#[derive(Clone, Copy)]
+pub struct Distance {
+    hand: Hand,
+    players: Players,
+    shapes: [Shape; 4],
+    summary: Summary,
+    classes: [Class; 4],
+}
+
+impl Distance {
+    /// Looks up the suits of `hand`.
+    #[inline(always)]
+    pub fn new(hand: &Hand, players: Players) -> Distance {
+        let shapes = shapes_of(hand, players);
+        let [man, pin, sou, honours] = shapes;
+        let [man, pin, sou, honours] =
+            [Summary::of(man), Summary::of(pin), Summary::of(sou), Summary::of(honours)];
+        let classes = [man.class(), pin.class(), sou.class(), honours.class()];
+        Distance { hand: *hand, players, shapes, summary: man + pin + sou + honours, classes }
     }
 
-    /// [`Efficiency::best_discards`] alone, without looking up any draws.
-    #[inline]
-    pub fn best_discards(&self, players: Players) -> KindSet {
-        let shapes = shapes_of(self, players);
-        let [man, pin, sou, honours] = shapes.map(Summary::of);
-        let suits =
-            [man, pin, sou, honours].map(|suit| Draws { class: suit.class(), helps: [0; 2] });
-        let summary = man + pin + sou + honours;
-        Efficiency { hand: *self, players, shapes, summary, suits }.best_discards()
+    /// The shanten towards each winning form.
+    #[inline(always)]
+    pub fn forms(&self) -> Forms {
+        let [man, pin, sou, honours] = self.classes;
+        let finish = man.join(pin).finish(sou.join(honours), self.summary.size());
+        Forms::new(finish.shanten(), self.summary)
+    }
+
+    /// The suit of a held kind, and that suit's shape without it.
+    #[inline(always)]
+    fn shape_without(&self, kind: Kind) -> (usize, Shape) {
+        let suit = kind.suit() as usize;
+        let step = steps(suit, self.players)[usize::from(kind.number() - 1)];
+        (suit, self.shapes[suit] - step)
+    }
+
+    /// The discards from 3n + 2 tiles that leave the least shanten.
+    #[inline(always)]
+    pub fn best_discards(&self) -> KindSet {
+        let (hand, size, others) = (&self.hand, self.summary.size(), others(self.classes));
+        let forms = self.forms();
+        let shanten = forms.least();
+        if shanten < 0 {
+            // Whatever a complete hand discards, it waits on that tile.
+            return hand.kinds();
+        }
+
+        let standard = hand.kinds().into_iter().fold(KindSet::EMPTY, |spare, kind| {
+            let (suit, shape) = self.shape_without(kind);
+            let finish = Summary::of(shape).class().finish(others[suit], size);
+            spare | KindSet::of(kind).when(finish.shanten() == forms.standard)
+        });
+        let seven_pairs =
+            hand.at_least(3) | (hand.kinds() - hand.at_least(2)).when(self.summary.spread()[0] > 7);
+        let orphan_pairs = hand.at_least(2) & KindSet::ORPHANS;
+        let thirteen_orphans = (hand.kinds() - KindSet::ORPHANS)
+            | hand.at_least(3)
+            | orphan_pairs.when(!orphan_pairs.has_at_most(1));
+        standard.when(forms.standard == shanten)
+            | seven_pairs.when(forms.seven_pairs == shanten)
+            | thirteen_orphans.when(forms.thirteen_orphans == shanten)
+    }
+
+    /// Looks up each suit's draws too.
+    #[inline(always)]
+    pub fn efficiency(&self) -> Efficiency {
+        let draws = |suit: usize| Draws::new(self.shapes[suit], suit, self.players);
+        Efficiency { distance: *self, suits: [draws(0), draws(1), draws(2), draws(3)] }
     }
 }
 
@@ -119,10 +188,7 @@ impl Hand {
 /// ```
 #[derive(Clone, Copy)]
 pub struct Efficiency {
-    hand: Hand,
-    players: Players,
-    shapes: [Shape; 4],
-    summary: Summary,
+    distance: Distance,
     suits: [Draws; 4],
 }
 
@@ -130,27 +196,14 @@ impl Efficiency {
     /// Prepares to weigh the discards of `hand`.
     #[inline]
     pub fn new(hand: &Hand, players: Players) -> Efficiency {
-        let shapes = shapes_of(hand, players);
-        let (summary, draws) = (
-            |suit: usize| Summary::of(shapes[suit]),
-            |suit: usize| Draws::new(shapes[suit], suit, players),
-        );
-        let summary = summary(0) + summary(1) + summary(2) + summary(3);
-        Efficiency {
-            hand: *hand,
-            players,
-            shapes,
-            summary,
-            suits: [draws(0), draws(1), draws(2), draws(3)],
-        }
+        Distance::new(hand, players).efficiency()
     }
 
-    /// The suit of a held kind, and that suit's shape without it.
+    /// Where the hand stands, if it has 3n + 1 tiles.
     #[inline]
-    fn shape_without(&self, kind: Kind) -> (usize, Shape) {
-        let suit = kind.suit() as usize;
-        let step = steps(suit, self.players)[usize::from(kind.number() - 1)];
-        (suit, self.shapes[suit] - step)
+    pub fn prospect(&self) -> Prospect {
+        let Distance { hand, summary, players, .. } = &self.distance;
+        prospect(hand, *summary, self.suits.each_ref(), *players)
     }
 
     /// Where the hand stands after discarding a tile of this kind.
@@ -160,50 +213,25 @@ impl Efficiency {
     /// If the hand holds none.
     #[inline]
     pub fn after(&self, discard: Kind) -> Prospect {
-        assert!(self.hand.kinds().contains(discard), "the hand holds no {discard}");
-        let (suit, shape) = self.shape_without(discard);
-        let changed = Draws::new(shape, suit, self.players);
+        let Distance { hand, players, shapes, summary, .. } = &self.distance;
+        assert!(hand.kinds().contains(discard), "the hand holds no {discard}");
+        let (suit, shape) = self.distance.shape_without(discard);
+        let changed = Draws::new(shape, suit, *players);
         let mut suits = self.suits.each_ref();
         suits[suit] = &changed;
-        let hand = self.hand.without_one_each(KindSet::of(discard));
-        let summary = self.summary - Summary::of(self.shapes[suit]) + Summary::of(shape);
-        prospect(&hand, summary, suits, self.players)
+        let summary = *summary - Summary::of(shapes[suit]) + Summary::of(shape);
+        prospect(&hand.without_one_each(KindSet::of(discard)), summary, suits, *players)
     }
 
     /// Every kind that could be discarded, with where the hand then stands.
     #[inline]
     pub fn discards(&self) -> impl Iterator<Item = (Kind, Prospect)> {
-        self.hand.kinds().into_iter().map(|kind| (kind, self.after(kind)))
+        self.distance.hand.kinds().into_iter().map(|kind| (kind, self.after(kind)))
     }
 
     /// The discards that leave the least shanten.
     #[inline]
     pub fn best_discards(&self) -> KindSet {
-        let (hand, size) = (&self.hand, self.summary.size());
-        let others = others(self.suits.map(|suit| suit.class));
-        let forms = Forms::new(self.suits[0].class.finish(others[0], size).shanten(), self.summary);
-        let shanten = forms.least();
-        if shanten < 0 {
-            // Whatever a complete hand discards, it waits on that tile.
-            return hand.kinds();
-        }
-
-        let standard = hand.kinds().into_iter().fold(KindSet::EMPTY, |spare, kind| {
-            let (suit, shape) = self.shape_without(kind);
-            spare
-                | KindSet::of(kind).when(
-                    Summary::of(shape).class().finish(others[suit], size).shanten()
-                        == forms.standard,
-                )
-        });
-        let seven_pairs =
-            hand.at_least(3) | (hand.kinds() - hand.at_least(2)).when(self.summary.spread()[0] > 7);
-        let orphan_pairs = hand.at_least(2) & KindSet::ORPHANS;
-        let thirteen_orphans = (hand.kinds() - KindSet::ORPHANS)
-            | hand.at_least(3)
-            | orphan_pairs.when(!orphan_pairs.has_at_most(1));
-        standard.when(forms.standard == shanten)
-            | seven_pairs.when(forms.seven_pairs == shanten)
-            | thirteen_orphans.when(forms.thirteen_orphans == shanten)
+        self.distance.best_discards()
     }
 }

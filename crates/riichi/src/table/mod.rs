@@ -6,6 +6,8 @@ mod sample;
 
 pub use sample::NoSample;
 
+use std::hint::select_unpredictable;
+
 use crate::action::{Action, ActionSet};
 use crate::event::{Deal, Event, Sink, Tiles};
 use crate::illegal::IllegalAction;
@@ -16,6 +18,7 @@ use crate::round::{BadPosition, Position};
 use crate::rules::Rules;
 use crate::seat::{PerSeat, Seat, SeatSet};
 use crate::standings::Standings;
+use crate::tile::Tile;
 use crate::view::View;
 use crate::wall::{Slot, Wall};
 
@@ -204,11 +207,44 @@ impl Table {
         action: Action,
         sink: &mut impl Sink,
     ) -> Result<(), IllegalAction> {
-        if !(self.asked.contains(seat) & self.legal[seat].contains(action)) {
+        // Both sorts of discard take one path, since a branch between them is hard to predict.
+        let held = if let Action::Discard(tile) = action { Some(tile) } else { None };
+        let tsumogiri = matches!(action, Action::Tsumogiri);
+        if !(held.is_some() | tsumogiri) {
+            return self.step_aside(seat, action, sink);
+        }
+        let drawn = self.privates[seat].drawn();
+        let tile =
+            select_unpredictable(tsumogiri, drawn.unwrap_or_default(), held.unwrap_or_default());
+        let id = select_unpredictable(tsumogiri, Action::Tsumogiri.id(), tile.index());
+        self.accept(seat, action, id % 64)?;
+        self.discard(seat, tile, tsumogiri, sink);
+        Ok(())
+    }
+
+    /// A step that is no discard.
+    #[inline(never)]
+    fn step_aside(
+        &mut self,
+        seat: Seat,
+        action: Action,
+        sink: &mut impl Sink,
+    ) -> Result<(), IllegalAction> {
+        self.accept(seat, action, action.id())?;
+        match self.public.phase() {
+            Phase::Claim => self.answer(seat, action, sink),
+            _ => self.declare(seat, action, sink),
+        }
+        Ok(())
+    }
+
+    /// Takes the seat off those that are asked, if it may take the action with this id.
+    #[inline(always)]
+    fn accept(&mut self, seat: Seat, action: Action, id: usize) -> Result<(), IllegalAction> {
+        if !(self.asked.contains(seat) & (self.legal[seat].bits() >> id & 1 == 1)) {
             return self.refuse(seat, action);
         }
         self.asked = self.asked.without(seat);
-        self.play(seat, action, sink);
         Ok(())
     }
 
@@ -232,9 +268,10 @@ impl Table {
         sink.push(event);
     }
 
+    /// Asks one seat alone.
     #[inline(always)]
     fn ask(&mut self, seat: Seat, legal: ActionSet) {
         self.legal[seat] = legal;
-        self.asked = self.asked.with(seat);
+        self.asked = SeatSet::of(seat);
     }
 }

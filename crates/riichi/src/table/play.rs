@@ -3,6 +3,7 @@
 use super::Table;
 use crate::action::Action;
 use crate::event::{DrawReason, Event, Sink};
+use crate::kind_set::KindSet;
 use crate::meld::MeldKind;
 use crate::public::MoveKind;
 use crate::seat::{Players, Seat, SeatSet};
@@ -10,25 +11,6 @@ use crate::tile::Tile;
 use crate::wall::Slot;
 
 impl Table {
-    /// Takes a legal action.
-    #[inline(always)]
-    pub(super) fn play(&mut self, seat: Seat, action: Action, sink: &mut impl Sink) {
-        match action {
-            Action::Discard(tile) => self.discard(seat, tile, false, sink),
-            Action::Tsumogiri => {
-                self.discard(seat, self.privates[seat].drawn().unwrap_or_default(), true, sink)
-            }
-            Action::Pass
-            | Action::Ron
-            | Action::Chi { .. }
-            | Action::Pon { .. }
-            | Action::OpenKan => {
-                self.answer(seat, action, sink);
-            }
-            _ => self.declare(seat, action, sink),
-        }
-    }
-
     #[inline(always)]
     pub(super) fn draw(&mut self, seat: Seat, slot: Slot, sink: &mut impl Sink) {
         let tile = self.wall.at(slot);
@@ -37,19 +19,38 @@ impl Table {
     }
 
     #[inline(always)]
-    fn discard(&mut self, seat: Seat, tile: Tile, tsumogiri: bool, sink: &mut impl Sink) {
+    pub(super) fn discard(
+        &mut self,
+        seat: Seat,
+        tile: Tile,
+        tsumogiri: bool,
+        sink: &mut impl Sink,
+    ) {
         if self.public.indicators_due() > 0 {
             self.turn_over_indicators(0, sink);
         }
+        // This comes first, since it need not wait for the tile.
+        let [next, across, previous] = self.wants(seat);
+        let wanted = (next | across | previous).contains(tile.kind());
         self.emit(&Event::Discard { seat, tile, tsumogiri }, sink);
-        self.offer(tile);
-        if self.asked.is_empty() {
-            self.after_discard(sink);
+        if wanted {
+            self.offer(tile);
+            if !self.asked.is_empty() {
+                return;
+            }
         }
+        self.after_discard(seat, sink);
+    }
+
+    /// What each of the three seats after this one might take from it. An empty seat wants nothing.
+    #[inline(always)]
+    fn wants(&self, from: Seat) -> [KindSet; 3] {
+        let of = |turns| self.player(Players::Four.after(from, turns)).wants(turns == 1);
+        [of(1), of(2), of(3)]
     }
 
     #[inline(never)]
-    fn declare(&mut self, seat: Seat, action: Action, sink: &mut impl Sink) {
+    pub(super) fn declare(&mut self, seat: Seat, action: Action, sink: &mut impl Sink) {
         let event = match (action, self.player(seat).meld(action)) {
             (Action::Tsumo, _) => return self.end_in_wins(SeatSet::of(seat), sink),
             (Action::NineTerminals, _) => {
@@ -72,13 +73,12 @@ impl Table {
     /// Asks each seat that can do something with the tile on offer.
     #[inline(always)]
     pub(super) fn offer(&mut self, tile: Tile) {
-        let (from, players) = (self.public.turn(), self.public.players());
-        let next = players.next(from);
-        let mut interested =
-            SeatSet::matching(|seat| self.player(seat).may_claim().contains(tile.kind()));
-        let may_chi = self.privates[next].hand().kinds().run_completions().contains(tile.kind());
-        interested = interested.with_if(next, may_chi & (players == Players::Four));
-        for seat in interested.without(from) {
+        let (from, mut interested) = (self.public.turn(), SeatSet::EMPTY);
+        for (turns, kinds) in (1..).zip(self.wants(from)) {
+            let seat = Players::Four.after(from, turns);
+            interested = interested.with_if(seat, kinds.contains(tile.kind()));
+        }
+        for seat in interested {
             let claims = self.player(seat).claims();
             self.legal[seat] = claims;
             self.asked = self.asked.with_if(seat, !claims.is_empty());
@@ -88,7 +88,7 @@ impl Table {
     /// Notes an answer to the tile on offer. After the last one, ron goes before pon and kan, and
     /// those before chi.
     #[inline]
-    fn answer(&mut self, seat: Seat, action: Action, sink: &mut impl Sink) {
+    pub(super) fn answer(&mut self, seat: Seat, action: Action, sink: &mut impl Sink) {
         match action {
             Action::Pass => {}
             Action::Ron => self.rons = self.rons.with(seat),
@@ -116,7 +116,7 @@ impl Table {
                 self.ask(seat, self.player(seat).after_call());
             }
         } else if self.public.last_move().is_discard() {
-            self.after_discard(sink);
+            self.after_discard(self.public.turn(), sink);
         } else {
             self.draw_replacement(sink);
         }
@@ -124,14 +124,12 @@ impl Table {
 
     /// Nobody took the discard.
     #[inline(always)]
-    fn after_discard(&mut self, sink: &mut impl Sink) {
+    fn after_discard(&mut self, seat: Seat, sink: &mut impl Sink) {
         self.accept_riichi(sink);
         match self.public.draw_after_discard() {
-            None => self.draw(
-                self.public.players().next(self.public.turn()),
-                Slot::Draw(self.public.drawn().0),
-                sink,
-            ),
+            None => {
+                self.draw(self.public.players().next(seat), Slot::Draw(self.public.drawn().0), sink)
+            }
             Some(reason) => self.end_in_draw(reason, sink),
         }
     }
