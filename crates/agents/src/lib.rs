@@ -17,6 +17,7 @@ mod entrant;
 pub mod features;
 mod matches;
 mod outside;
+mod prefetch;
 
 pub use agent::{Agent, play};
 pub use bots::{Bot, BotKind, Dilemma, Greedy, Random, SCHEMA, Sensei, Style, Tsumogiri};
@@ -28,5 +29,6 @@ pub use outside::criteria::{CRITERIA, find_criteria};
 #[cfg(feature = "onnx")]
 pub use outside::network;
 pub use outside::{Ask, Chair, Clock, Driver, Fault, Options};
+pub use prefetch::prefetch;
 pub use shiai_eval::Estimate;
 pub use shiai_odds::{DiscardOdds, Odds};

@@ -25,6 +25,7 @@
 
 mod export;
 mod loader;
+mod pool;
 mod samples;
 mod shard;
 mod split;

@@ -1,6 +1,5 @@
 //! Shuffled batches, straight from logs or from shards.
 
-use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::vec;
@@ -10,6 +9,7 @@ use shiai_logs::{LogError, Record, Source, replay};
 use shiai_riichi::Rules;
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::pool::Pool;
 use crate::samples::{Sample, Sampler, Samples};
 use crate::shard::{Format, Reader};
 use crate::split::{Split, Splits};
@@ -119,12 +119,10 @@ impl Loader {
         }
         Batches {
             loader: self.clone(),
-            random: random(worker as u64),
             files: files.into_iter(),
             file: 0,
             open: Open::Log(Vec::new().into_iter()),
-            fresh: VecDeque::new(),
-            pool: Vec::new(),
+            pool: Pool::new(self.options.shuffle, random(worker as u64)),
             batch: Samples::default(),
         }
     }
@@ -133,14 +131,11 @@ impl Loader {
 /// The batches of one pass. A file or game that cannot be read is one error, and the rest go on.
 pub struct Batches {
     loader: Loader,
-    random: fastrand::Rng,
     files: vec::IntoIter<usize>,
     /// The file being read, and what is left of it.
     file: usize,
     open: Open,
-    /// The samples that are read and not yet passed on.
-    fresh: VecDeque<Sample>,
-    pool: Vec<Sample>,
+    pool: Pool,
     batch: Samples,
 }
 
@@ -152,7 +147,7 @@ enum Open {
 impl Batches {
     /// Reads further samples, and returns whether any file was left.
     fn refill(&mut self) -> Result<bool, Failure> {
-        let (Loader { files, sampler, options }, fresh) = (&self.loader, &mut self.fresh);
+        let (Loader { files, sampler, options }, pool) = (&self.loader, &mut self.pool);
         let failure =
             |file: usize, cause: &dyn std::fmt::Display| Failure::at(&files[file].0.path, cause);
         loop {
@@ -169,14 +164,14 @@ impl Batches {
                             continue;
                         }
                         sampler.decisions(&game, |view, label| {
-                            fresh.push_back(Sample::Position(view.snapshot(), label));
+                            pool.add(Sample::Position(view.snapshot(), label));
                         });
                         return Ok(true);
                     }
                 }
                 Open::Shard(mut shard) => {
                     if shard
-                        .read(fresh, sampler.encoder.size())
+                        .read(sampler, |sample| pool.add(sample))
                         .map_err(|error| failure(self.file, &error))?
                     {
                         self.open = Open::Shard(shard);
@@ -198,48 +193,24 @@ impl Batches {
             };
         }
     }
-
-    /// Passes a fresh sample on: to the pool, and in its place one from the pool to the batch.
-    #[inline]
-    fn pass_on(&mut self, sample: Sample) {
-        let (options, encoder) = (&self.loader.options, self.loader.encoder());
-        let is_forced = |mask: &[bool]| mask.iter().filter(|&&legal| legal).count() == 1;
-        if options.skip_forced && matches!(&sample, Sample::Encoded(_, mask, _) if is_forced(mask))
-        {
-        } else if options.shuffle == 0 {
-            self.batch.push(encoder, &sample);
-        } else if self.pool.len() < options.shuffle {
-            self.pool.push(sample);
-        } else {
-            let drawn = self.random.usize(..self.pool.len());
-            self.batch.push(encoder, &std::mem::replace(&mut self.pool[drawn], sample));
-        }
-    }
-
-    /// Moves a sample from the pool to the batch, once the files are used up.
-    fn drain(&mut self) {
-        let drawn = self.random.usize(..self.pool.len());
-        self.batch.push(self.loader.encoder(), &self.pool.swap_remove(drawn));
-    }
 }
 
 impl Iterator for Batches {
     type Item = Result<Samples, Failure>;
 
     fn next(&mut self) -> Option<Result<Samples, Failure>> {
-        let (rows, size) = (self.loader.options.batch_size.max(1), self.loader.encoder().size());
+        let (rows, encoder) = (self.loader.options.batch_size.max(1), self.loader.encoder());
         if self.batch.is_empty() {
-            self.batch = Samples::with_capacity(rows.min(1 << 16), size);
+            self.batch = Samples::with_capacity(rows.min(1 << 16), encoder.size());
         }
         while self.batch.len() < rows {
-            if let Some(sample) = self.fresh.pop_front() {
-                self.pass_on(sample);
+            if let Some(sample) = self.pool.take() {
+                self.batch.push(encoder, sample);
                 continue;
             }
             match self.refill() {
-                Ok(true) => {}
-                Ok(false) if self.pool.is_empty() => break,
-                Ok(false) => self.drain(),
+                Ok(read) if read || self.pool.drain() => {}
+                Ok(_) => break,
                 Err(failure) => return Some(Err(failure)),
             }
         }

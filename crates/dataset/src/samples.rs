@@ -1,6 +1,6 @@
 //! A game's decisions as rows of numbers.
 
-use shiai_agents::features::{Encoder, mask};
+use shiai_agents::features::{Encoder, Rivers, mask};
 use shiai_logs::{Game, choices};
 use shiai_riichi::{Action, Event, PerSeat, Points, Rules, SeatSet, Snapshot, View};
 use xxhash_rust::xxh3::xxh3_64;
@@ -70,13 +70,14 @@ impl Samples {
 
     /// Appends the sample of a decision.
     #[inline]
-    fn encode(&mut self, encoder: Encoder, view: &View, label: Label) {
-        // The encoder overwrites every byte, so those of an earlier game need not be cleared.
-        let (start, end) = (self.len() * encoder.size(), (self.len() + 1) * encoder.size());
-        if self.features.len() < end {
-            self.features.resize(end, 0);
-        }
-        encoder.encode(view, &mut self.features[start..end]);
+    fn encode(
+        &mut self,
+        encoder: Encoder,
+        earlier: Option<&mut Rivers>,
+        view: &View,
+        label: Label,
+    ) {
+        encoder.append(earlier, view, &mut self.features);
         self.masks.push(mask(view.legal()));
         self.labels.push(label);
     }
@@ -84,7 +85,9 @@ impl Samples {
     #[inline]
     pub(crate) fn push(&mut self, encoder: Encoder, sample: &Sample) {
         match sample {
-            Sample::Position(position, label) => self.encode(encoder, &position.view(), *label),
+            Sample::Position(position, label) => {
+                self.encode(encoder, None, &position.view(), *label)
+            }
             Sample::Encoded(features, mask, label) => {
                 self.features.extend_from_slice(features);
                 self.masks.push(*mask);
@@ -152,10 +155,16 @@ fn survey(events: &[Event]) -> (Vec<Ending>, i64) {
 impl Sampler {
     /// Replaces `samples` with those of the game's finished rounds, in order.
     pub fn sample(&self, game: &Game, samples: &mut Samples) {
+        samples.features.clear();
         samples.masks.clear();
         samples.labels.clear();
-        self.decisions(game, |view, label| samples.encode(self.encoder, view, label));
-        samples.features.truncate(samples.len() * self.encoder.size());
+        let (mut round, mut rivers) = (0, Rivers::default());
+        self.decisions(game, |view, label| {
+            if label.round != round {
+                (round, rivers) = (label.round, Rivers::default());
+            }
+            samples.encode(self.encoder, Some(&mut rivers), view, label);
+        });
     }
 
     /// Hands `take` each decision of the game's finished rounds, in order.

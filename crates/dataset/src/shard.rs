@@ -1,6 +1,6 @@
 //! Samples in Parquet and Arrow files.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::HashMap;
 use std::error::Error;
 use std::fs::File;
 use std::io::{BufWriter, Read};
@@ -29,7 +29,7 @@ use shiai_agents::features::Encoder;
 use shiai_logs::WholeFile;
 use shiai_riichi::{Action, UnknownName, choose};
 
-use crate::samples::{Label, Sample, Samples};
+use crate::samples::{Label, Sample, Sampler, Samples};
 use crate::split::Split;
 
 /// The version of the columns and the metadata, stored as `shiai_dataset`.
@@ -276,9 +276,10 @@ impl Reader {
         Ok((value("encoder")?.parse()?, value("split")?.parse()?))
     }
 
-    /// Appends the next samples, and returns whether there were any. The columns have been checked
+    /// Hands `take` the next samples, and returns whether there were any. The columns have been checked
     /// by [`contents`](Self::contents).
-    pub fn read(&mut self, samples: &mut VecDeque<Sample>, size: usize) -> Outcome<bool> {
+    pub fn read(&mut self, sampler: &Sampler, mut take: impl FnMut(Sample)) -> Outcome<bool> {
+        let size = sampler.encoder.size();
         let Some(batch) = self.batches.next().transpose()? else { return Ok(false) };
         let column = |index| batch.column(index);
         let [features, masks] = [0, 1].map(|index| column(index).as_binary::<i32>());
@@ -292,6 +293,9 @@ impl Reader {
             let mask = <&[u8; Action::COUNT]>::try_from(masks.value(row)).ok();
             let (features, mask) =
                 features.zip(mask).ok_or("a sample has another size than its encoder gives")?;
+            if sampler.skip_forced && mask.iter().filter(|&&legal| legal != 0).count() == 1 {
+                continue;
+            }
             let label = Label {
                 game: game.value(row),
                 round: round.value(row),
@@ -302,11 +306,7 @@ impl Reader {
                 dealt_in: dealt_in.value(row),
                 rank: rank.value(row),
             };
-            samples.push_back(Sample::Encoded(
-                features.into(),
-                mask.map(|legal| legal != 0),
-                label,
-            ));
+            take(Sample::Encoded(features.into(), mask.map(|legal| legal != 0), label));
         }
         Ok(true)
     }

@@ -3,9 +3,10 @@
 use shiai_eval::derive_seed;
 use shiai_riichi::{Action, Event, PerSeat, Points, Sink, Table, View};
 
-use super::{Config, Reward};
+use super::config::{Config, Reward};
 use crate::agent::Agent;
 use crate::bots::BotKind;
+use crate::features::Rivers;
 
 /// Between calls, the seat that is next asked is always one of the caller's.
 #[derive(Clone, Debug)]
@@ -18,6 +19,7 @@ pub(super) struct Game {
     scores: PerSeat<Points>,
     /// The id of every action so far, the bots' included.
     history: Vec<u8>,
+    rivers: Rivers,
 }
 
 /// Notes that a round has ended.
@@ -49,6 +51,7 @@ impl Game {
             episode,
             scores: config.rules.opening().scores,
             history: Vec::new(),
+            rivers: Rivers::default(),
         }
     }
 
@@ -78,13 +81,20 @@ impl Game {
         self.table.next_view().expect("a game that ends is replaced")
     }
 
+    /// Overwrites `out` with the features of [`view`](Self::view).
+    #[inline]
+    pub fn encode(&mut self, config: &Config, out: &mut [u8]) {
+        let view = self.table.next_view().expect("a game that ends is replaced");
+        config.encoder.encode_after(Some(&mut self.rivers), &view, out);
+    }
+
     /// Deals the next game in which the caller gets to decide.
     #[cold]
     pub fn restart(&mut self, config: &Config) {
         loop {
             self.episode = self.episode.wrapping_add(1);
             self.table = Table::new(config.rules, derive_seed(self.seed, self.episode), &mut ());
-            self.scores = config.rules.opening().scores;
+            (self.scores, self.rivers) = (config.rules.opening().scores, Rivers::default());
             self.history.clear();
             if !self.play_bots(config, &mut []) {
                 return;
@@ -128,7 +138,7 @@ impl Game {
             Reward::Placement if self.table.is_over() => self.table.standings().points.0,
             Reward::Placement => [Points(0); 4],
         };
-        self.scores = scores;
+        (self.scores, self.rivers) = (scores, Rivers::default());
         for (reward, Points(points)) in reward.iter_mut().zip(earned) {
             *reward += points as f32 / 1000.0;
         }

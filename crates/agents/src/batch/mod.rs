@@ -15,66 +15,21 @@
 //! # Ok::<(), shiai_agents::batch::BadBatch>(())
 //! ```
 
+mod config;
 mod game;
 
-use std::str::FromStr;
+pub use config::{Config, Reward};
+
 use std::sync::Arc;
 
-use derive_more::Display;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use shiai_eval::derive_seed;
-use shiai_riichi::{Action, ActionSet, IllegalAction, PerSeat, Rules, UnknownName, View, choose};
+use shiai_riichi::{Action, ActionSet, IllegalAction, View};
 
-use crate::bots::BotKind;
-use crate::features::{Encoder, mask};
+use crate::features::mask;
+use crate::prefetch::prefetch;
 use game::Game;
-
-/// What a seat is rewarded with, in thousands of points.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display)]
-#[display(rename_all = "lowercase")]
-pub enum Reward {
-    /// Its final points with uma and oka, when the game ends.
-    #[default]
-    Placement,
-    /// The change of its score, when each round ends.
-    Score,
-}
-
-impl FromStr for Reward {
-    type Err = UnknownName;
-
-    fn from_str(name: &str) -> Result<Reward, UnknownName> {
-        choose("reward", name, [Reward::Placement, Reward::Score])
-    }
-}
-
-/// What all games of a batch have in common.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Config {
-    /// The rules.
-    pub rules: Rules,
-    /// What makes the features.
-    pub encoder: Encoder,
-    /// What is rewarded.
-    pub reward: Reward,
-    /// The bot in each seat, or `None` where the caller plays.
-    pub bots: PerSeat<Option<BotKind>>,
-    /// Whether game `i` has that seating moved on by `i` seats.
-    pub rotate: bool,
-}
-
-impl Config {
-    /// How many games are worth waking a thread for: those that take about 50 µs, or a few.
-    fn pace(&self) -> usize {
-        let has = |kind| self.bots.0.contains(&Some(kind));
-        match (has(BotKind::Sensei) || self.encoder != Encoder::Planes, has(BotKind::Greedy)) {
-            (true, _) => 2,
-            (false, true) => 32,
-            (false, false) => 128,
-        }
-    }
-}
 
 /// How many [paces](Config::pace) a thread goes before the caller may interrupt. A batch with more
 /// games than that is copied as it is played, so that an interrupted call changes nothing.
@@ -224,7 +179,7 @@ impl Batch {
         let action = |game: usize| Action::from_id(usize::try_from(ids[game]).ok()?);
         for (game, legal) in self.legal.iter().enumerate() {
             let action = action(game).ok_or_else(|| BadBatch::Id { game, id: ids[game] })?;
-            if !legal.contains(action) {
+            if legal.bits() >> ids[game] & 1 == 0 {
                 self.games[game]
                     .view()
                     .check(action)
@@ -266,6 +221,7 @@ impl Batch {
             });
         let run = |(first, games, legal, out): (usize, &mut [Game], &mut [ActionSet], Outputs)| {
             for (row, game) in games.iter_mut().enumerate() {
+                prefetch(std::ptr::from_ref(game).wrapping_add(1), size_of::<Game>());
                 out.done[row] = advance(
                     &config,
                     first + row,
@@ -276,7 +232,7 @@ impl Batch {
                 (legal[row], out.seat[row]) = (view.legal(), view.seat().index() as i64);
                 out.mask[row * Action::COUNT..][..Action::COUNT]
                     .copy_from_slice(&mask(view.legal()));
-                config.encoder.encode(&view, &mut out.features[row * size..][..size]);
+                game.encode(&config, &mut out.features[row * size..][..size]);
             }
         };
         for start in (0..games).step_by(wave.next_multiple_of(share)) {

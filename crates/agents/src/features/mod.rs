@@ -21,6 +21,8 @@ pub mod planes;
 mod tests;
 pub mod tokens;
 
+pub use planes::Rivers;
+
 use std::str::FromStr;
 
 use derive_more::Display;
@@ -81,10 +83,30 @@ impl Encoder {
     /// If `out` does not have [`size`](Self::size) bytes.
     #[inline]
     pub fn encode(self, view: &View, out: &mut [u8]) {
+        self.encode_after(None, view, out);
+    }
+
+    /// The same, but sooner with the [`Rivers`] of the round's earlier positions.
+    #[inline]
+    pub fn encode_after(self, earlier: Option<&mut Rivers>, view: &View, out: &mut [u8]) {
         assert_eq!(out.len(), self.size(), "the buffer must fit {self}");
+        out.fill(0);
+        self.write(earlier, view, out);
+    }
+
+    /// The same at the end of a list.
+    #[inline]
+    pub fn append(self, earlier: Option<&mut Rivers>, view: &View, out: &mut Vec<u8>) {
+        let start = out.len();
+        out.resize(start + self.size(), 0);
+        self.write(earlier, view, &mut out[start..]);
+    }
+
+    #[inline]
+    fn write(self, earlier: Option<&mut Rivers>, view: &View, out: &mut [u8]) {
         match self {
-            Encoder::Planes => planes::encode(view, out),
-            Encoder::PlanesAndOdds => odds::encode(view, out),
+            Encoder::Planes => planes::encode(view, earlier, out),
+            Encoder::PlanesAndOdds => odds::encode(view, earlier, out),
             Encoder::Tokens => tokens::encode(view, out),
         }
     }

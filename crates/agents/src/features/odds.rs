@@ -6,7 +6,7 @@
 use shiai_odds::Odds;
 use shiai_riichi::{Kind, View};
 
-use super::planes::{self, slot};
+use super::planes::{self, Rivers, slot};
 
 const NAMES: [&str; 12] = [
     "win",
@@ -31,11 +31,10 @@ pub fn names() -> impl Iterator<Item = String> {
     planes::names().chain(NAMES.map(String::from))
 }
 
-/// Overwrites `out`, which holds exactly [`COUNT`] planes.
-pub(super) fn encode(view: &View, out: &mut [u8]) {
+/// Writes into `out`, which holds exactly [`COUNT`] planes of zeros.
+pub(super) fn encode(view: &View, earlier: Option<&mut Rivers>, out: &mut [u8]) {
     let (plain, added) = out.split_at_mut(planes::COUNT * Kind::COUNT);
-    planes::encode(view, plain);
-    added.fill(0);
+    planes::encode(view, earlier, plain);
     let added: &mut [[u8; Kind::COUNT]; NAMES.len()] =
         added.as_chunks_mut().0.try_into().expect("there is a plane for each name");
     let [win, value, red_win, red_value, deal_in, loss, of_seats @ ..] = added;

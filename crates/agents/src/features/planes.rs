@@ -1,9 +1,14 @@
 //! The `planes` encoder: 96 planes with a byte for each kind of tile. Divided by 255, every value
 //! lies between 0 and 1. `docs/features.md` describes each plane.
 
+use std::ops::Range;
+
 use shiai_riichi::{
-    Efficiency, Hand, Kind, KindSet, MeldKind, Phase, Players, Public, Seat, Tile, View,
+    Distance, Hand, Kind, KindSet, MeldKind, Move, PerSeat, Phase, Players, Public, Seat, Suit,
+    Tile, View,
 };
+
+use crate::prefetch::prefetch;
 
 type Plane = [u8; Kind::COUNT];
 
@@ -53,18 +58,24 @@ pub fn names() -> impl Iterator<Item = String> {
     common.chain(SEATS.into_iter().flat_map(of_seat)).map(|name| name.to_lowercase())
 }
 
-/// Overwrites `out`, which holds exactly [`COUNT`] planes.
-pub(super) fn encode(view: &View, out: &mut [u8]) {
-    out.fill(0);
+/// Writes into `out`, which holds exactly [`COUNT`] planes of zeros.
+pub(super) fn encode(view: &View, earlier: Option<&mut Rivers>, out: &mut [u8]) {
+    // The memory after `out` is mostly the next to be written, so it is fetched bit by bit.
+    let (next, part) = (out.as_ptr_range().end, (COUNT * Kind::COUNT).div_ceil(4));
+    let fetch = |nth: usize| prefetch(next.wrapping_add(nth * part), part);
     let (common, seats) = out.as_chunks_mut().0.split_first_chunk_mut().expect("there are planes");
     let seats: &mut [_; 4] =
         seats.as_chunks_mut().0.try_into().expect("there are planes for each seat");
     let public = view.public();
     let slots = Seat::ALL.map(|seat| slot(public.players(), view.seat(), seat));
-    hand(view, common);
-    table(view, slots, common);
-    rivers(public, slots, seats);
+    fetch(0);
+    rivers(public, earlier, slots, seats);
+    fetch(1);
     others(public, slots, seats);
+    fetch(2);
+    table(view, slots, common);
+    fetch(3);
+    hand(view, common);
 }
 
 /// Where `seat` sits in [`SEATS`]. With three players nobody is across.
@@ -91,12 +102,13 @@ fn hand(view: &View, planes: &mut [Plane; COMMON.len()]) {
     flags(&mut planes[DISCARDABLE], discardable);
     counts(&mut planes[UNSEEN], &unseen);
 
-    let (shanten, mut useful) = (tiles.shanten(players), KindSet::EMPTY);
+    let distance = Distance::new(&tiles, players);
+    let (shanten, mut useful) = (distance.forms().least(), KindSet::EMPTY);
     if !discardable.is_empty() {
-        let best = tiles.best_discards(players) & discardable;
+        let best = distance.best_discards() & discardable;
         flags(&mut planes[KEEPS_SHANTEN], best);
         if shanten <= NEAR {
-            let efficiency = Efficiency::new(&tiles, players);
+            let efficiency = distance.efficiency();
             for kind in best {
                 let after = efficiency.after(kind).useful;
                 planes[ACCEPTANCE][kind.index()] = scaled(unseen.count_in(after), 3);
@@ -104,7 +116,7 @@ fn hand(view: &View, planes: &mut [Plane; COMMON.len()]) {
             }
         }
     } else if shanten <= NEAR && private.drawn().is_none() {
-        useful = tiles.prospect(players).useful;
+        useful = distance.efficiency().prospect().useful;
     }
     planes[SHANTEN].fill(scaled((shanten + 1) as usize, 36));
     flags(&mut planes[USEFUL], useful);
@@ -132,27 +144,81 @@ fn table(view: &View, slots: [usize; 4], planes: &mut [Plane; COMMON.len()]) {
     planes[STICKS].fill(scaled(position.sticks.into(), 25));
 }
 
-/// Every discard, newest first. The nth newest copy of a kind has its age in the nth river plane,
-/// and its marks in the nth highest bit of the planes for marks.
+/// The planes of a seat that show its river.
+type River = [Plane; RIICHI_TILE + 1];
+
+/// The rivers of one round so far, for a caller that encodes its positions in order. It must be
+/// new for each round.
+#[derive(Clone, Debug)]
+pub struct Rivers {
+    /// How many moves they show. In place of an age, a discard has its move's number from 1.
+    moves: usize,
+    seats: PerSeat<River>,
+}
+
+impl Default for Rivers {
+    fn default() -> Rivers {
+        Rivers { moves: 0, seats: PerSeat([[[0; Kind::COUNT]; _]; 4]) }
+    }
+}
+
+/// The nth newest copy of a kind has its age in the nth river plane, and its marks in the nth
+/// highest bit of the planes for marks.
+#[inline(always)]
+fn discard(river: &mut River, made: Move, age: u8) {
+    let kind = made.tile().kind().index();
+    let mark = |marks: &mut u8, marked: bool| *marks = *marks >> 1 | u8::from(marked) << 7;
+    let rare = [
+        (CALLED, made.is_called()),
+        (RIVER_RED, made.tile().is_red()),
+        (RIICHI_TILE, made.is_riichi()),
+    ];
+    // Most discards have no such mark and no earlier copy that has, and are not a third copy.
+    let any = |any, &(plane, marked): &(usize, bool)| any | river[plane][kind] | u8::from(marked);
+    if rare.iter().fold(river[RIVER_2][kind], any) != 0 {
+        rare.into_iter().for_each(|(plane, marked)| mark(&mut river[plane][kind], marked));
+        river[RIVER_4][kind] = river[RIVER_3][kind];
+        river[RIVER_3][kind] = river[RIVER_2][kind];
+    }
+    river[RIVER_2][kind] = river[RIVER_1][kind];
+    river[RIVER_1][kind] = age;
+    mark(&mut river[TSUMOGIRI][kind], made.is_tsumogiri());
+}
+
 #[inline]
-fn rivers(public: &Public, slots: [usize; 4], seats: &mut [[Plane; PER_SEAT.len()]; 4]) {
-    let (mut newer, mut value) = ([[0u8; Kind::COUNT]; 4], 1u8);
-    for made in public.moves().iter().rev() {
-        value = value.wrapping_sub(2);
-        if !made.is_discard() {
-            continue;
+fn rivers(
+    public: &Public,
+    earlier: Option<&mut Rivers>,
+    slots: [usize; 4],
+    seats: &mut [[Plane; PER_SEAT.len()]; 4],
+) {
+    let moves = public.moves();
+    let discards = |range: Range<usize>| {
+        (moves[range.clone()].iter().copied().zip(range.start as u8 + 1..))
+            .filter(|(made, _)| made.is_discard())
+    };
+    let oldest = YES - 2 * moves.len() as u8;
+    let age = |number: u8| oldest.wrapping_add(number.wrapping_mul(2));
+    let mut shown = 0;
+    if let Some(earlier) = earlier {
+        // The last discard may yet be called.
+        shown = moves.len().saturating_sub(1);
+        for (made, number) in discards(earlier.moves..shown) {
+            discard(&mut earlier.seats[made.seat()], made, number);
         }
-        let (slot, kind) = (slots[made.seat().index()] & 3, made.tile().kind().index());
-        let (planes, copy) = (&mut seats[slot], newer[slot][kind] & 3);
-        newer[slot][kind] = copy + 1;
-        let mark = |marked: bool| u8::from(marked) << 7 >> copy;
-        planes[RIVER_1 + usize::from(copy)][kind] = value;
-        planes[TSUMOGIRI][kind] |= mark(made.is_tsumogiri());
-        planes[CALLED][kind] |= mark(made.is_called());
-        if made.is_riichi() | made.tile().is_red() {
-            planes[RIICHI_TILE][kind] |= mark(made.is_riichi());
-            planes[RIVER_RED][kind] |= mark(made.tile().is_red());
+        earlier.moves = shown;
+        for seat in public.players().seats() {
+            let (from, to) = (&earlier.seats[seat], &mut seats[slots[seat.index()] & 3]);
+            let numbers = from[..=RIVER_4].as_flattened();
+            for (to, &number) in to.as_flattened_mut().iter_mut().zip(numbers) {
+                *to = if number == 0 { 0 } else { age(number) };
+            }
+            to[TSUMOGIRI..=RIICHI_TILE].copy_from_slice(&from[TSUMOGIRI..]);
         }
+    }
+    for (made, number) in discards(shown..moves.len()) {
+        let river = seats[slots[made.seat().index()] & 3].first_chunk_mut();
+        discard(river.expect("a seat's planes begin with its river"), made, age(number));
     }
 }
 
@@ -194,37 +260,39 @@ fn scaled(number: usize, step: usize) -> u8 {
     (number * step).min(255) as u8
 }
 
-/// A byte for each kind, eight to a word: 1 where the kind is in the set.
-#[inline]
-fn spread(kinds: KindSet) -> [u64; 5] {
-    static BYTES: [u64; 256] = {
-        let (mut table, mut bits) = ([0; 256], 1usize);
-        while bits < 256 {
-            table[bits] = table[bits & (bits - 1)] | 1 << (8 * bits.trailing_zeros());
-            bits += 1;
-        }
-        table
-    };
-    let bits = kinds.bits();
-    std::array::from_fn(|word| BYTES[(bits >> (8 * word)) as usize & 255])
-}
-
-/// Writes word by word: building the plane first would stall on reading it back.
-#[inline(always)]
-fn write(plane: &mut Plane, words: [u64; 5], step: u8) {
-    for (bytes, word) in plane.chunks_mut(8).zip(words) {
-        bytes.copy_from_slice(&(word * u64::from(step)).to_le_bytes()[..bytes.len()]);
+/// For any nine bits, a byte each that is [`YES`] where the bit is set.
+static BYTES: [[u8; 16]; 512] = {
+    let (mut table, mut bits) = ([[0; 16]; 512], 1usize);
+    while bits < 512 {
+        table[bits] = table[bits & (bits - 1)];
+        table[bits][bits.trailing_zeros() as usize] = YES;
+        bits += 1;
     }
+    table
+};
+
+/// Writes each suit's bytes whole, over the padding of the suit before.
+#[inline(always)]
+fn write(plane: &mut Plane, bytes: impl Fn(Suit) -> [u8; 16]) {
+    plane[..16].copy_from_slice(&bytes(Suit::Man));
+    plane[9..25].copy_from_slice(&bytes(Suit::Pin));
+    plane[18..].copy_from_slice(&bytes(Suit::Sou));
+    plane[27..].copy_from_slice(&bytes(Suit::Honour)[..7]);
 }
 
 #[inline(always)]
 fn flags(plane: &mut Plane, kinds: KindSet) {
-    write(plane, spread(kinds), YES);
+    write(plane, |suit| BYTES[kinds.ranks(suit)]);
 }
 
 #[inline(always)]
 fn counts(plane: &mut Plane, tiles: &Hand) {
-    let of = |copies| spread(tiles.at_least(copies));
-    let (a, b, c, d) = (of(1), of(2), of(3), of(4));
-    write(plane, std::array::from_fn(|word| a[word] + b[word] + c[word] + d[word]), COPY);
+    let [a, b, c, d] = [1, 2, 3, 4].map(|copies| tiles.at_least(copies));
+    write(plane, |suit| {
+        // The three binary digits of each count.
+        let digit = |kinds: KindSet, worth: u8| {
+            u128::from_le_bytes(BYTES[kinds.ranks(suit)]) & u128::from_le_bytes([worth * COPY; 16])
+        };
+        (digit(a ^ b ^ c ^ d, 1) + digit(b ^ d, 2) + digit(d, 4)).to_le_bytes()
+    });
 }

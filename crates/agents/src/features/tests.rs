@@ -6,7 +6,7 @@ use shiai_riichi::{
     Action, Hand, Kind, KindSet, MeldKind, Mode, Phase, Rules, Seat, Table, Tile, Tracker, View,
 };
 
-use super::{Encoder, mask, planes};
+use super::{Encoder, Rivers, mask, planes};
 use crate::{Agent, Greedy, Random};
 
 /// Shows `check` each decision of games in which two seats race and the others call at random.
@@ -303,6 +303,25 @@ fn the_odds_follow_the_planes() {
                 assert!(near(at("deal_in", kind), discard.deal_in.sqrt()));
                 assert!(near(at("previous.deal_in", kind), discard.deal_in_to[previous].sqrt()));
                 assert_eq!(at("deal_in", kind) == 0.0, discard.deal_in == 0.0);
+            }
+        });
+    }
+}
+
+#[test]
+fn the_rivers_of_earlier_positions_change_nothing() {
+    for mode in ["4p-red-east", "3p-red-east"] {
+        let (mut rivers, mut turn) = (Rivers::default(), 0);
+        decisions(mode, 12, |view, events| {
+            if events.iter().any(|event| matches!(event, shiai_riichi::Event::StartRound(_))) {
+                rivers = Rivers::default();
+            }
+            // A caller need not see every decision.
+            turn += 1;
+            if turn % 7 < 4 {
+                let mut bytes = vec![77];
+                Encoder::Planes.append(Some(&mut rivers), view, &mut bytes);
+                assert_eq!(bytes[1..], encoded(Encoder::Planes, view));
             }
         });
     }

@@ -36,9 +36,8 @@ pub enum Token {
     Kita,
 }
 
-/// Overwrites `out`, which holds exactly [`COUNT`] tokens.
+/// Writes into `out`, which holds exactly [`COUNT`] tokens of zeros.
 pub(super) fn encode(view: &View, out: &mut [u8]) {
-    out.fill(0);
     let (public, private, me) = (view.public(), view.private(), view.seat());
     let (players, position) = (public.players(), public.position());
     let seats = PerSeat::from_fn(players, |seat| 1 + slot(players, me, seat) as u8);
