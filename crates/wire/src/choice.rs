@@ -36,7 +36,15 @@ impl ActionType {
         [Discard, Chi, Pon, Daiminkan, Ron, Riichi, Tsumo, Pass, Ankan, Kakan, KyushuKyuhai, Kita]
     };
 
+    /// The first type that MJAI calls so.
+    #[inline]
+    pub fn named(name: &str) -> Option<ActionType> {
+        let name = if name == "nukidora" { "kita" } else { name };
+        ActionType::ALL.into_iter().find(|known| known.mjai() == name)
+    }
+
     /// Its `type` in MJAI.
+    #[inline]
     pub fn mjai(self) -> &'static str {
         #[rustfmt::skip]
         const NAMES: [&str; 12] = [

@@ -1,11 +1,11 @@
-//! A seat's events as text. Nearly all are draws and discards, whose text is made only once.
+//! A seat's events as text. Nearly all are draws, discards and calls, whose text is made only once.
 
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use serde_json::Value;
 use shiai_logs::mjai::Json;
-use shiai_riichi::{Event, Players, Seat, Tile};
+use shiai_riichi::{Action, ChiPlace, Event, Players, Seat, Tile};
 
 /// Which fields an event has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,17 +28,24 @@ pub struct Line {
 impl Line {
     /// How many events have a [`common`](Self::common) text.
     pub const COMMON: usize = 4 * Line::PER_SEAT;
-    /// For each tile a draw, a discard and a tsumogiri; and last a hidden draw.
-    const PER_SEAT: usize = 3 * Tile::COUNT + 1;
+    /// For each tile a draw, a discard, a tsumogiri, and from each seat the eight chis and pons; and
+    /// last a hidden draw.
+    const PER_SEAT: usize = (3 + 4 * 8) * Tile::COUNT + 1;
 
-    /// A number for the text that `viewer` gets, if the event is a draw or a discard.
+    /// A number for the text that `viewer` gets, if the event is a draw, a discard, a chi or a pon.
     #[inline]
     pub fn common(event: &Event, viewer: Seat) -> Option<usize> {
+        let of = |row: usize, tile: Tile| row * Tile::COUNT + tile.index();
         let (seat, place) = match *event {
-            Event::Draw { seat, tile: Some(tile) } if seat == viewer => (seat, 3 * tile.index()),
+            Event::Draw { seat, tile: Some(tile) } if seat == viewer => (seat, of(0, tile)),
             Event::Draw { seat, .. } => (seat, Line::PER_SEAT - 1),
             Event::Discard { seat, tile, tsumogiri } => {
-                (seat, 3 * tile.index() + 1 + usize::from(tsumogiri))
+                (seat, of(1 + usize::from(tsumogiri), tile))
+            }
+            Event::Meld { seat, meld } if !meld.is_kan() => {
+                let call =
+                    event.action()?.id() - Action::Chi { place: ChiPlace::Low, red: false }.id();
+                (seat, of(3 + 8 * meld.from().index() + call, meld.tile()))
             }
             _ => return None,
         };
@@ -59,11 +66,11 @@ impl Dialect {
     /// ```
     #[inline]
     pub fn line(self, event: &Event, players: Players, viewer: Seat) -> Cow<'static, Line> {
-        static MADE: [[OnceLock<Line>; Line::COMMON]; 2] =
+        static MADE: [[OnceLock<Box<Line>>; Line::COMMON]; 2] =
             [const { [const { OnceLock::new() }; Line::COMMON] }; 2];
         let make = || self.make(event, players, viewer);
         match Line::common(event, viewer) {
-            Some(place) => Cow::Borrowed(MADE[self as usize][place].get_or_init(make)),
+            Some(place) => Cow::Borrowed(MADE[self as usize][place].get_or_init(|| make().into())),
             None => Cow::Owned(make()),
         }
     }

@@ -96,14 +96,20 @@ impl<T: Clone> Journal<T> {
         self.append(|list| list.extend(items));
     }
 
+    /// Shows `read` the items from index `from` on, in one or more parts. It must not touch a clone.
+    #[inline]
+    pub fn read(&self, from: usize, read: &mut impl FnMut(&[T])) {
+        let start = self.chunk.start();
+        if let Some(earlier) = self.chunk.earlier.as_ref().filter(|_| from < start) {
+            earlier.read(from, read);
+        }
+        read(&self.chunk.items()[from.clamp(start, self.len) - start..self.len - start]);
+    }
+
     /// A copy of the items from index `from` on.
     pub fn to_vec(&self, from: usize) -> Vec<T> {
-        let start = self.chunk.start();
-        let earlier = self.chunk.earlier.as_ref().filter(|_| from < start);
-        let mut items = earlier.map_or_else(Vec::new, |earlier| earlier.to_vec(from));
-        items.extend_from_slice(
-            &self.chunk.items()[from.clamp(start, self.len) - start..self.len - start],
-        );
+        let mut items = Vec::new();
+        self.read(from, &mut |part| items.extend_from_slice(part));
         items
     }
 }

@@ -7,12 +7,9 @@ use crate::choice::{ActionType, Choice};
 use crate::ids::{HandIds, TileId};
 use crate::layout::{Layout, MeldType};
 
-/// A list of [`Choice`]s.
-pub type Choices = Vec<Choice>;
-
 /// The legal actions in RiichiEnv's order: a win first, then discards in the order of the hand, or
 /// pon, kan and chi; and a pass last.
-pub fn choices(view: &View) -> Choices {
+pub fn choices(view: &View) -> Vec<Choice> {
     let mut choices = Vec::with_capacity(16);
     for_each_choice(view, |choice| choices.push(choice));
     choices

@@ -39,7 +39,7 @@ pub use game::{BadStart, BadStep, Game, Settings, Start};
 pub use ids::{BadId, Copies, HandIds, TileId};
 pub use journal::Journal;
 pub use layout::{Discard, Layout, MeldIds, MeldType};
-pub use legal::{Choices, choices, for_each_choice, waits};
+pub use legal::{choices, for_each_choice, waits};
 pub use notation::{BadHand, hand_text, parse_hand};
 pub use payload::{BadPayload, Payload};
 pub use reply::Reply;

@@ -186,8 +186,8 @@ impl Payload {
         BASE64.encode_to_string(self.json(self.snapshot.as_deref(), |out| self.events.put(out)))
     }
 
-    /// Appends the text of [`of`](Self::of) to a `String` or bytes, for `events` from which nothing is hidden yet. Returns
-    /// the legal actions.
+    /// Appends the text of [`of`](Self::of) to a `String` or bytes, for `events` from which
+    /// nothing is hidden yet. Returns the legal actions.
     pub fn encode(
         view: &View,
         events: &[Event],

@@ -41,8 +41,9 @@ fn tiles<'de, D: serde::Deserializer<'de>>(input: D) -> Result<ArrayVec<[Tile; 4
 impl Reply<'_> {
     /// The first of `choices` that the reply describes.
     pub fn select(&self, choices: &[Choice]) -> Option<Choice> {
-        let name = if self.r#type == "nukidora" { "kita" } else { &self.r#type };
-        let types = ActionType::ALL.map(|action_type| action_type.mjai() == name);
+        let stated = ActionType::named(&self.r#type)?;
+        // MJAI has one name for both wins.
+        let types = [stated, if stated == ActionType::Ron { ActionType::Tsumo } else { stated }];
         let mut consumed = self.consumed;
         consumed.sort_unstable();
         let mut fitting = choices.iter().copied().filter(|choice| {
@@ -52,7 +53,7 @@ impl Reply<'_> {
                 (_, Some(id)) => choice.face(id) == pai,
             };
             let uses = choice.consume_tiles.iter().map(|&id| choice.face(id));
-            types[choice.action_type as usize]
+            types.contains(&choice.action_type)
                 && self.pai.is_none_or(named)
                 && (consumed.is_empty() || uses.eq(consumed))
         });

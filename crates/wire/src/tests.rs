@@ -126,6 +126,12 @@ fn the_quick_ways_agree_with_the_general_ones() {
         let whole = Payload::of(&view, events.iter().map(line).collect());
         assert_eq!(text, whole.to_base64().as_bytes());
 
+        for event in events {
+            let (players, seat) = (view.public().players(), view.seat());
+            let fresh = shiai_logs::mjai::Json::for_seat(event, players, seat).to_string();
+            assert_eq!(Dialect::Shiai.line(event, players, seat).json, fresh);
+        }
+
         turn += 1;
         let place = turn * 7919 % (text.len() - 4);
         text[place] = if text[place] == b'A' { b'B' } else { b'A' };

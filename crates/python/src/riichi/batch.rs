@@ -14,7 +14,8 @@ use shiai_agents::BotKind;
 use shiai_agents::batch::{BadBatch, Batch, Config, Outputs, Progress};
 use shiai_riichi::{Action, Mode, PerSeat, Rules};
 
-use super::observation::{Observation, encoder};
+use super::features::encoder;
+use super::observation::Observation;
 use super::rule::rules;
 use crate::args::{Seed, bounded, wrong_type};
 use crate::errors::{IllegalActionError, value_error};
@@ -346,28 +347,7 @@ impl BatchEnv {
     }
 }
 
-/// The name of each of the planes of `features(name)`, in order.
-#[pyfunction]
-#[pyo3(signature = (name = "planes"))]
-fn plane_names(name: &str) -> PyResult<Vec<String>> {
-    use shiai_agents::features::{Encoder, odds, planes};
-    match encoder(name)? {
-        Encoder::Planes => Ok(planes::names().collect()),
-        Encoder::PlanesAndOdds => Ok(odds::names().collect()),
-        other => Err(crate::errors::value_error(format_args!("{other} has no planes"))),
-    }
-}
-
-/// The versioned id and the shape of the encoder with this name, such as `("planes-v1", (96, 34))`.
-#[pyfunction]
-#[pyo3(signature = (name = "planes"))]
-fn encoder_info(name: &str) -> PyResult<(String, (usize, usize))> {
-    encoder(name).map(|encoder| (encoder.id(), encoder.shape().into()))
-}
-
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<BatchEnv>()?;
-    module.add_class::<BatchStep>()?;
-    module.add_function(wrap_pyfunction!(plane_names, module)?)?;
-    module.add_function(wrap_pyfunction!(encoder_info, module)?)
+    module.add_class::<BatchStep>()
 }

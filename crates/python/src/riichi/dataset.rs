@@ -9,8 +9,8 @@ use pyo3::types::PyDict;
 use shiai_dataset::{Batches, Label, Loader, LoaderOptions, Samples, Splits};
 use shiai_riichi::Action;
 
+use super::features::encoder;
 use super::logs::{LogError, in_each_mode};
-use super::observation::encoder;
 use crate::args::{Seed, bounded};
 use crate::errors::value_error;
 

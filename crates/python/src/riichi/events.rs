@@ -1,13 +1,14 @@
 //! MJAI in Python's terms: the events that an observation holds, and a bot's replies.
 
+use std::sync::OnceLock;
+
 use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyDict, PyList, PyString};
 use pythonize::pythonize;
 use shiai_logs::mjai::Json;
 use shiai_riichi::{Event, Players, Seat, Tile};
-use shiai_wire::{Journal, Line, Reply};
+use shiai_wire::{ActionType, Dialect, Journal, Line, Reply};
 
 use crate::errors::value_error;
 
@@ -21,46 +22,46 @@ pub enum News {
     Unread(Vec<u8>),
 }
 
-static SHARED: [PyOnceLock<Py<PyString>>; Line::COMMON] =
-    [const { PyOnceLock::new() }; Line::COMMON];
-
-fn text(event: &Event, players: Players, seat: Seat) -> String {
-    let mut json = Vec::with_capacity(128);
-    Json::for_seat(event, players, seat).write(&mut json);
-    String::from_utf8(json).expect("JSON is UTF-8")
-}
+static SHARED: [OnceLock<Py<PyString>>; Line::COMMON] = [const { OnceLock::new() }; Line::COMMON];
 
 impl News {
     /// Each event as the seat sees it, in JSON.
     pub fn lines(&self, players: Players, seat: Seat) -> Vec<String> {
         match self {
             News::Log(log, from) => {
-                log.to_vec(*from).iter().map(|event| text(event, players, seat)).collect()
+                let line = |event| Dialect::Shiai.line(event, players, seat).into_owned().json;
+                log.to_vec(*from).iter().map(line).collect()
             }
             News::Text(lines) => lines.clone(),
             News::Unread(json) => serde_json::from_slice(json).unwrap_or_default(),
         }
     }
 
-    /// The same for Python. Nearly all events are draws and discards, whose text is made only once.
+    /// The same for Python, which shares the strings of common events.
     pub fn list<'py>(
         &self,
         py: Python<'py>,
         players: Players,
         viewer: Seat,
     ) -> PyResult<Bound<'py, PyList>> {
-        let line = |event: &Event| {
-            let make = || PyString::new(py, &text(event, players, viewer));
-            match Line::common(event, viewer) {
-                Some(place) => SHARED[place].get_or_init(py, || make().unbind()).bind(py).clone(),
-                None => make(),
-            }
+        let News::Log(log, from) = self else {
+            return PyList::new(py, self.lines(players, viewer));
         };
-        match self {
-            News::Log(log, from) => PyList::new(py, log.to_vec(*from).iter().map(line)),
-            News::Text(lines) => PyList::new(py, lines),
-            News::Unread(_) => PyList::new(py, self.lines(players, viewer)),
-        }
+        // The log is locked meanwhile, so this neither runs Python's code nor lets go of the GIL.
+        let line = |event: &Event| {
+            let shared = Line::common(event, viewer).map(|place| &SHARED[place]);
+            if let Some(text) = shared.and_then(OnceLock::get) {
+                return text.bind(py).clone();
+            }
+            let mut json = Vec::with_capacity(512);
+            Json::for_seat(event, players, viewer).write(&mut json);
+            let text = PyString::from_bytes(py, &json).expect("JSON is UTF-8");
+            shared.inspect(|shared| _ = shared.set(text.clone().unbind()));
+            text
+        };
+        let mut lines = Vec::with_capacity(log.len().saturating_sub(*from));
+        log.read(*from, &mut |events| lines.extend(events.iter().map(line)));
+        PyList::new(py, lines)
     }
 }
 
@@ -78,10 +79,9 @@ pub fn reply(dict: &Bound<'_, PyDict>) -> Option<Reply<'static>> {
     let py = dict.py();
     let field = |key| dict.get_item(key).ok().flatten().filter(|value| !value.is_none());
     let tile = |name: Bound<'_, PyAny>| name.extract::<&str>().ok()?.parse::<Tile>().ok();
-    let mut reply = Reply {
-        r#type: field(intern!(py, "type"))?.extract::<String>().ok()?.into(),
-        ..Reply::default()
-    };
+    let name = field(intern!(py, "type"))?;
+    let r#type = ActionType::named(name.extract().ok()?)?.mjai().into();
+    let mut reply = Reply { r#type, ..Reply::default() };
     if let Some(name) = field(intern!(py, "pai")).or_else(|| field(intern!(py, "tile"))) {
         reply.pai = Some(tile(name)?);
     }

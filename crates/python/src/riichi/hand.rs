@@ -3,7 +3,8 @@
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyTuple, PyType};
 use shiai_riichi::{
-    Hand, Indicators, KindSet, Length, Mode, Players, Rules, Situation, Tile, TooManyCopies,
+    Distance, Hand, Indicators, KindSet, Length, Mode, Players, Rules, Situation, Tile,
+    TooManyCopies,
 };
 use shiai_wire::{MeldIds, TileId};
 use tinyvec::ArrayVec;
@@ -25,17 +26,32 @@ impl<const N: usize> FromPyObject<'_, '_> for Ids<N> {
 
     fn extract(list: Borrowed<'_, '_, PyAny>) -> PyResult<Ids<N>> {
         let mut ids = ArrayVec::new();
-        let mut add = |id: Borrowed<'_, '_, PyAny>| match ids.try_push(id.extract::<Id>()?.0) {
-            None => Ok(()),
-            Some(_) => Err(value_error(format_args!("there can be at most {N} tiles here"))),
-        };
-        match list.cast::<PyList>() {
-            // A tuple lends its items, which saves counting references to each.
-            Ok(list) => list.to_tuple().iter_borrowed().try_for_each(add)?,
-            Err(_) => list.try_iter()?.try_for_each(|id| add(id?.as_borrowed()))?,
-        }
+        each_id::<N>(list, |id| ids.push(id))?;
         Ok(Ids(ids))
     }
+}
+
+/// Hands `take` each of up to `N` ids.
+#[inline(always)]
+fn each_id<const N: usize>(
+    ids: Borrowed<'_, '_, PyAny>,
+    mut take: impl FnMut(TileId),
+) -> PyResult<()> {
+    // A tuple lends its items, which saves counting references to each.
+    let ids = match ids.cast_exact::<PyList>() {
+        Ok(list) => list.to_tuple(),
+        Err(_) => {
+            PyTuple::new(ids.py(), ids.try_iter()?.take(N + 1).collect::<PyResult<Vec<_>>>()?)?
+        }
+    };
+    let ids = ids.iter_borrowed();
+    if ids.len() > N {
+        return Err(value_error(format_args!("there can be at most {N} tiles here")));
+    }
+    for id in ids {
+        take(Id::extract(id)?.0);
+    }
+    Ok(())
 }
 
 /// The tiles, if one set holds them all.
@@ -47,17 +63,15 @@ fn possible(tiles: impl Iterator<Item = Tile>, players: Players) -> PyResult<Han
     }
 }
 
-/// The same with red fives as plain ones, which is all that shanten needs.
-fn kinds(ids: &[TileId], players: Players) -> PyResult<Hand> {
-    possible(ids.iter().map(|id| id.tile(false)), players)
-}
-
-fn shanten(ids: &[TileId], players: Players) -> PyResult<i8> {
+fn shanten(ids: &Bound<'_, PyAny>, players: Players) -> PyResult<i8> {
     let mut counts = [0; shiai_riichi::Kind::COUNT];
-    ids.iter().for_each(|id| counts[id.index() / 4] += 1);
-    // The slower way to refuse a hand names the tile.
-    shiai_riichi::shanten_of_counts(&counts, players)
-        .map_err(|cause| kinds(ids, players).err().unwrap_or_else(|| value_error(cause)))
+    each_id::<14>(ids.as_borrowed(), |id| counts[id.index() / 4] += 1)?;
+    shiai_riichi::shanten_of_counts(&counts, players).map_err(|cause| {
+        // The slower way to refuse a hand names the tile.
+        let kinds = (0..).map_while(Tile::from_index).zip(counts);
+        let tiles = kinds.flat_map(|(tile, count)| std::iter::repeat_n(tile, count.into()));
+        possible(tiles, players).err().unwrap_or_else(|| value_error(cause))
+    })
 }
 
 /// A four-player hand: its concealed `tiles` as ids, and its `melds`. With the melds counted as
@@ -301,22 +315,23 @@ impl HandEvaluator3P {
 /// How far concealed tiles are from tenpai: 0 is tenpai and -1 is complete. A meld is assumed for
 /// every three tiles that are missing.
 #[pyfunction]
-fn calculate_shanten(hand_tiles: Ids<14>) -> PyResult<i8> {
-    shanten(&hand_tiles.0, Players::Four)
+fn calculate_shanten(hand_tiles: &Bound<'_, PyAny>) -> PyResult<i8> {
+    shanten(hand_tiles, Players::Four)
 }
 
 /// `calculate_shanten` for three players, who cannot draw 2m to 8m.
 #[pyfunction]
-fn calculate_shanten_3p(hand_tiles: Ids<14>) -> PyResult<i8> {
-    shanten(&hand_tiles.0, Players::Three)
+fn calculate_shanten_3p(hand_tiles: &Bound<'_, PyAny>) -> PyResult<i8> {
+    shanten(hand_tiles, Players::Three)
 }
 
 /// The ids whose discard leaves the hand tenpai.
 #[pyfunction]
 fn check_riichi_candidates(tiles_136: Ids<14>) -> PyResult<Vec<usize>> {
-    let hand = kinds(&tiles_136.0, Players::Four)?;
-    let ready = hand.len() % 3 == 2 && hand.shanten(Players::Four) <= 0;
-    let spare = if ready { hand.best_discards(Players::Four) } else { KindSet::EMPTY };
+    let hand = possible(tiles_136.0.iter().map(|id| id.tile(false)), Players::Four)?;
+    let distance = Distance::new(&hand, Players::Four);
+    let ready = hand.len() % 3 == 2 && distance.forms().least() <= 0;
+    let spare = if ready { distance.best_discards() } else { KindSet::EMPTY };
     Ok(numbers(tiles_136.0.iter().filter(|id| spare.contains(id.kind()))))
 }
 

@@ -9,6 +9,7 @@ mod dataset;
 mod enums;
 mod env;
 mod events;
+mod features;
 mod hand;
 mod logs;
 mod matches;
@@ -39,6 +40,7 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<viewer::Replay>()?;
     batch::register(module)?;
     dataset::register(module)?;
+    features::register(module)?;
     hand::register(module)?;
     logs::register(module)?;
     score::register(module)?;

@@ -5,13 +5,14 @@ use std::sync::OnceLock;
 use numpy::{PyArray1, PyArray2, PyArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyString, PyTuple};
-use shiai_agents::features::{Encoder, mask};
+use shiai_agents::features::mask;
 use shiai_riichi::{ActionSet, Event, Move, Players, Seat, Snapshot, View};
 use shiai_wire::{Choice, Dialect, Game, Journal, Payload, TileId};
 
 use super::action::Action;
 use super::env::RiichiEnv;
 use super::events::{News, reply};
+use super::features::encoder;
 use super::meld::Meld;
 use super::odds::DiscardOdds;
 use super::tiles::numbers;
@@ -119,11 +120,6 @@ impl PartialEq for Observation {
             && (self.snapshot.is_some() || self.fields() == other.fields())
             && self.lines() == other.lines()
     }
-}
-
-/// An encoder's name or id as an argument.
-pub fn encoder(name: &str) -> PyResult<Encoder> {
-    if name == "planes" { Ok(Encoder::Planes) } else { name.parse().map_err(value_error) }
 }
 
 fn optional(ids: &[Option<TileId>]) -> Vec<Option<usize>> {

@@ -1,6 +1,8 @@
 //! Tile ids and seats as arguments and results, and tiles as text.
 
 use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
+use pyo3::types::PyInt;
 use shiai_riichi::{Players, Seat, Tile};
 use shiai_wire::{Copies, TileId};
 
@@ -15,10 +17,18 @@ pub struct Id(pub TileId);
 impl FromPyObject<'_, '_> for Id {
     type Error = PyErr;
 
-    #[inline]
+    #[inline(always)]
     fn extract(id: Borrowed<'_, '_, PyAny>) -> PyResult<Id> {
-        let number: i64 =
-            id.extract().map_err(|_| wrong_type("a tile id is an int from 0 to 135", &id))?;
+        // Python has one object for each small int, in an array. So its address tells its value,
+        // which saves a call for each tile. Any other object is asked.
+        static INTS: PyOnceLock<[Py<PyInt>; TileId::COUNT]> = PyOnceLock::new();
+        let py = id.py();
+        let ints = INTS.get_or_init(py, || std::array::from_fn(|n| PyInt::new(py, n).unbind()));
+        let place = id.as_ptr().addr().wrapping_sub(ints[0].as_ptr().addr()) / 32;
+        let number = match ints.get(place) {
+            Some(int) if id.is(int) => place as i64,
+            _ => id.extract().map_err(|_| wrong_type("a tile id is an int from 0 to 135", &id))?,
+        };
         TileId::try_from(number).map(Id).map_err(value_error)
     }
 }
