@@ -1,7 +1,7 @@
 // Hand evaluation and log reading, by the same Rust as the `shiai` command.
 
 import packed from "../generated/shiai.wasm.gz";
-import init, { hand, mjai, replays } from "../generated/shiai_wasm.js";
+import init, { hand, mjai, replays, score } from "../generated/shiai_wasm.js";
 
 /** @typedef {import("../viewer/types.js").Replay} Replay */
 
@@ -70,6 +70,16 @@ function bytes(log) {
  */
 export function evaluateHand(tiles, options = {}) {
   return JSON.parse(hand(String(tiles), JSON.stringify(options)));
+}
+
+/**
+ * The `score` of `evaluateHand` alone: that of a complete hand as a win on its last tile, or else null.
+ * @param {string} tiles
+ * @param {HandOptions} options
+ * @returns {HandWin | null}
+ */
+export function scoreHand(tiles, options = {}) {
+  return JSON.parse(score(String(tiles), JSON.stringify(options)));
 }
 
 /**

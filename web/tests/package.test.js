@@ -54,7 +54,9 @@ describe("the package", needs(existsSync(near("../dist/index.js")), "npm run bui
         wasm.evaluateHand(tiles, options),
         JSON.parse(shiai("hand", tiles, "--json", ...flags)),
       );
+      assert.deepEqual(wasm.scoreHand(tiles, options), wasm.evaluateHand(tiles, options).score);
     }
+    assert.equal(wasm.scoreHand("234m234p23678s55s4s", { seatWind: "E" }).points, 11600);
   });
 
   test("reads logs as the command does", () => {

@@ -1,5 +1,7 @@
 //! A small neural network over sparse inputs.
 
+use glam::Vec4;
+
 /// The width of the hidden layer.
 pub(crate) const WIDTH: usize = 32;
 
@@ -123,10 +125,11 @@ impl Sum<'_> {
 impl Inputs for Sum<'_> {
     #[inline(always)]
     fn set(&mut self, offset: usize, value: f32) {
-        self.hidden
-            .iter_mut()
-            .zip(&self.rest[offset])
-            .for_each(|(sum, weight)| *sum += value * weight);
+        // The compiler does not find these vectors by itself for WebAssembly.
+        let weights = self.rest[offset].as_chunks().0;
+        for (sum, &weights) in self.hidden.as_chunks_mut().0.iter_mut().zip(weights) {
+            *sum = (Vec4::from_array(*sum) + value * Vec4::from_array(weights)).to_array();
+        }
     }
 
     #[inline(always)]

@@ -1,9 +1,11 @@
 //! Winds, rounds, and the position at the start of a round.
 
 use std::fmt;
+use std::str::FromStr;
 
 use derive_more::{Add, AddAssign, Display, Div, Mul, Neg, Sub, SubAssign, Sum};
 use serde::{Deserialize, Serialize};
+use shiai_names::{UnknownName, choose};
 
 use crate::seat::{PerSeat, Players, Seat};
 use crate::tile::Kind;
@@ -60,6 +62,16 @@ impl Wind {
     #[inline]
     pub const fn kind(self) -> Kind {
         Kind(Kind::EAST.0 + self as u8)
+    }
+}
+
+/// A wind parses from its name or its tile: `south`, `S` or `2z`.
+impl FromStr for Wind {
+    type Err = UnknownName;
+
+    fn from_str(name: &str) -> Result<Wind, UnknownName> {
+        let by_tile = Wind::ALL.into_iter().find(|wind| name.parse() == Ok(wind.kind()));
+        by_tile.map_or_else(|| choose("wind", name, Wind::ALL), Ok)
     }
 }
 

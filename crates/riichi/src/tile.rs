@@ -125,6 +125,9 @@ const MJAI_NAMES: [&str; Tile::COUNT] = [
     "E", "S", "W", "N", "P", "F", "C", "5mr", "5pr", "5sr",
 ];
 
+/// Those of the last tiles, whose MPSZ differs.
+const MPSZ_NAMES: [&str; 10] = ["1z", "2z", "3z", "4z", "5z", "6z", "7z", "0m", "0p", "0s"];
+
 impl Tile {
     /// The number of distinct tiles: 34 plain ones and 3 red fives.
     pub const COUNT: usize = 37;
@@ -192,6 +195,15 @@ impl Tile {
     #[inline]
     pub const fn mjai(self) -> &'static str {
         MJAI_NAMES[self.index()]
+    }
+
+    /// The tile's name in MPSZ, as it prints.
+    #[inline]
+    pub const fn name(self) -> &'static str {
+        match self.index().checked_sub(Kind::EAST.index()) {
+            Some(nth) => MPSZ_NAMES[nth],
+            None => self.mjai(),
+        }
     }
 
     /// The tile that MPSZ writes with this digit and suit; 0 is the red five.
@@ -266,7 +278,7 @@ impl FromStr for Kind {
 
 impl fmt::Display for Tile {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}{}", self.digit(), self.kind().suit().letter())
+        f.write_str(self.name())
     }
 }
 

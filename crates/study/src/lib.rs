@@ -5,7 +5,7 @@
 //! use shiai_study::Study;
 //!
 //! let study = Study::new("123m456p23789s11z".parse()?, Situation::default(), Rules::default())?;
-//! assert_eq!(study.json(&[])["waits"], serde_json::json!(["1s", "4s"]));
+//! assert!(study.json(&[]).contains(r#""waits":["1s","4s"]"#));
 //! # Ok::<(), anyhow::Error>(())
 //! ```
 
@@ -93,9 +93,11 @@ impl<'a> Study<'a> {
 
     /// Each discard, best first, for a hand that is about to discard.
     pub fn discards(&self) -> Vec<(Kind, Prospect)> {
+        if self.holding.size() % 3 == 1 {
+            return Vec::new();
+        }
         let efficiency = Efficiency::new(&self.holding.concealed(), self.rules.players());
-        let mut discards: Vec<_> =
-            efficiency.discards().filter(|_| self.useful().is_none()).collect();
+        let mut discards: Vec<_> = efficiency.discards().collect();
         discards
             .sort_by_key(|(_, prospect)| (prospect.shanten, Reverse(self.live(prospect.useful))));
         discards

@@ -31,7 +31,9 @@ impl Study<'_> {
     /// open is filled with usual discards, so that [`DiscardOdds::deal_in_to`] has no meaning.
     pub fn odds(&self, setting: Setting) -> Result<Vec<DiscardOdds>> {
         let players = self.rules.players();
-        let (river, turns) = (setting.riichi_river, Wall::draws(players) / players.count());
+        let kans = self.holding.melds.iter().filter(|meld| meld.is_kan()).count();
+        let draws = Wall::draws(players) - kans - usize::from(self.situation.kita);
+        let (river, turns) = (setting.riichi_river, draws / players.count());
         ensure!((1..=turns).contains(&setting.turn), "the turn must be from 1 to {turns}");
         ensure!(river.len() < turns - 1, "a riichi comes by the discard number {}", turns - 2);
         let mut pool = self.unseen;

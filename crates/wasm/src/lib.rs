@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 use shiai_logs::{Record, decode, parse, replay};
-use shiai_riichi::{Declared, Preset, Situation, Wind, choose, parse_tiles};
+use shiai_riichi::{Declared, Preset, Situation, Wind, parse_tiles};
 use shiai_study::{Setting, Study};
 use shiai_viewer::Replay;
 use wasm_bindgen::prelude::{JsError, wasm_bindgen};
@@ -29,39 +29,49 @@ struct HandOptions {
     skip_odds: bool,
 }
 
-/// The JSON of `shiai hand`, for options in JSON.
+/// What `report` says of a hand, for options in JSON.
+fn studied(
+    tiles: &str,
+    options: &str,
+    report: impl FnOnce(&Study, &HandOptions) -> anyhow::Result<String>,
+) -> Result<String, JsError> {
+    let attempt = || {
+        let options: HandOptions = serde_json::from_str(options)?;
+        let wind = |name: &Option<String>, usual| name.as_deref().map_or(Ok(usual), str::parse);
+        let situation = Situation {
+            tsumo: options.tsumo,
+            seat_wind: wind(&options.seat_wind, Wind::South)?,
+            round_wind: wind(&options.round_wind, Wind::East)?,
+            riichi: Declared::of(options.riichi, options.double_riichi),
+            ippatsu: options.ippatsu,
+            last_tile: options.last_tile,
+            replacement: options.rinshan,
+            robbed_kan: options.chankan,
+            first_draw: false,
+            kita: options.kita,
+            dora: &parse_tiles(&options.dora)?,
+            ura: &parse_tiles(&options.ura)?,
+        };
+        let preset = options.rule.as_deref().map_or(Ok(Preset::default()), str::parse)?;
+        report(&Study::new(tiles.parse()?, situation, preset.rules(options.mode))?, &options)
+    };
+    attempt().map_err(|error| JsError::new(&error.to_string()))
+}
+
+/// The JSON of `shiai hand`.
 #[wasm_bindgen]
 pub fn hand(tiles: &str, options: &str) -> Result<String, JsError> {
-    let options: HandOptions = serde_json::from_str(options)?;
-    let wind = |name: Option<String>, usual| {
-        name.map_or(Ok(usual), |name| choose("wind", &name, Wind::ALL))
-    };
-    let situation = Situation {
-        tsumo: options.tsumo,
-        seat_wind: wind(options.seat_wind, Wind::South)?,
-        round_wind: wind(options.round_wind, Wind::East)?,
-        riichi: match (options.double_riichi, options.riichi) {
-            (true, _) => Declared::DoubleRiichi,
-            (_, true) => Declared::Riichi,
-            _ => Declared::Nothing,
-        },
-        ippatsu: options.ippatsu,
-        last_tile: options.last_tile,
-        replacement: options.rinshan,
-        robbed_kan: options.chankan,
-        first_draw: false,
-        kita: options.kita,
-        dora: &parse_tiles(&options.dora)?,
-        ura: &parse_tiles(&options.ura)?,
-    };
-    let rules = options.rule.as_deref().unwrap_or("tenhou").parse::<Preset>()?.rules(options.mode);
-    let setting =
-        Setting { turn: options.turn.unwrap_or(6), riichi_river: &parse_tiles(&options.against)? };
-    let report = Study::new(tiles.parse()?, situation, rules).and_then(|study| {
-        let odds = if options.skip_odds { Vec::new() } else { study.odds(setting)? };
-        Ok(study.json(&odds))
-    });
-    Ok(report.map_err(|error| JsError::new(&error.to_string()))?.to_string())
+    studied(tiles, options, |study, options| {
+        let (turn, riichi_river) = (options.turn.unwrap_or(6), &parse_tiles(&options.against)?);
+        let setting = Setting { turn, riichi_river };
+        Ok(study.json(&if options.skip_odds { Vec::new() } else { study.odds(setting)? }))
+    })
+}
+
+/// The JSON of its `score` alone.
+#[wasm_bindgen]
+pub fn score(tiles: &str, options: &str) -> Result<String, JsError> {
+    studied(tiles, options, |study, _| Ok(study.score_json()))
 }
 
 /// The games of a log as MJAI lines. Damage is an error.

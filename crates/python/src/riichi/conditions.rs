@@ -92,11 +92,7 @@ impl Conditions {
             tsumo: self.tsumo,
             seat_wind: wind("player_wind", self.player_wind)?,
             round_wind: wind("round_wind", self.round_wind)?,
-            riichi: match (self.double_riichi, self.riichi) {
-                (true, _) => Declared::DoubleRiichi,
-                (_, true) => Declared::Riichi,
-                _ => Declared::Nothing,
-            },
+            riichi: Declared::of(self.riichi, self.double_riichi),
             ippatsu: self.ippatsu,
             last_tile: if self.tsumo { self.haitei } else { self.houtei },
             replacement: self.rinshan && self.tsumo,

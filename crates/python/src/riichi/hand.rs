@@ -312,6 +312,16 @@ impl HandEvaluator3P {
     }
 }
 
+/// Reads a hand such as `123m406p11z(p5z1)` as the ids of its concealed tiles, and its melds.
+///
+/// `(123p0)` is a chi, `(p5z1)` a pon, `(k2z)` a closed kan, `(k2z1)` an open kan and `(s3z1)` an
+/// added kan.
+#[pyfunction]
+fn parse_hand(text: &str) -> PyResult<(Vec<usize>, Vec<Meld>)> {
+    let (tiles, melds) = shiai_wire::parse_hand(text).map_err(value_error)?;
+    Ok((numbers(&tiles), melds.into_iter().map(Meld).collect()))
+}
+
 /// How far concealed tiles are from tenpai: 0 is tenpai and -1 is complete. A meld is assumed for
 /// every three tiles that are missing.
 #[pyfunction]
@@ -338,6 +348,7 @@ fn check_riichi_candidates(tiles_136: Ids<14>) -> PyResult<Vec<usize>> {
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<HandEvaluator>()?;
     module.add_class::<HandEvaluator3P>()?;
+    module.add_function(wrap_pyfunction!(parse_hand, module)?)?;
     module.add_function(wrap_pyfunction!(calculate_shanten, module)?)?;
     module.add_function(wrap_pyfunction!(calculate_shanten_3p, module)?)?;
     module.add_function(wrap_pyfunction!(check_riichi_candidates, module)?)

@@ -6,7 +6,6 @@ use pyo3::types::PyInt;
 use shiai_riichi::{Players, Seat, Tile};
 use shiai_wire::{Copies, TileId};
 
-use super::meld::Meld;
 use crate::args::{bounded, wrong_type};
 use crate::errors::value_error;
 
@@ -61,16 +60,6 @@ fn parse_tiles(names: Vec<String>) -> PyResult<Vec<usize>> {
     names.iter().map(|name| Ok(copies.take(named(name)?).map_err(value_error)?.index())).collect()
 }
 
-/// Reads a hand such as `123m406p11z(p5z1)` as the ids of its concealed tiles, and its melds.
-///
-/// `(123p0)` is a chi, `(p5z1)` a pon, `(k2z)` a closed kan, `(k2z1)` an open kan and `(s3z1)` an
-/// added kan.
-#[pyfunction]
-fn parse_hand(text: &str) -> PyResult<(Vec<usize>, Vec<Meld>)> {
-    let (tiles, melds) = shiai_wire::parse_hand(text).map_err(value_error)?;
-    Ok((numbers(&tiles), melds.into_iter().map(Meld).collect()))
-}
-
 /// A tile id as MPSZ text: `5m`, `0m` or `1z`.
 #[pyfunction]
 fn tid_to_mpsz(tid: Id) -> String {
@@ -86,7 +75,6 @@ fn tid_to_mjai(tid: Id) -> &'static str {
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(parse_tile, module)?)?;
     module.add_function(wrap_pyfunction!(parse_tiles, module)?)?;
-    module.add_function(wrap_pyfunction!(parse_hand, module)?)?;
     module.add_function(wrap_pyfunction!(tid_to_mpsz, module)?)?;
     module.add_function(wrap_pyfunction!(tid_to_mjai, module)?)
 }

@@ -285,11 +285,7 @@ impl Public {
         let tsumo = seat == self.turn;
         Situation {
             tsumo,
-            riichi: match (self.riichi.contains(seat), self.double_riichi.contains(seat)) {
-                (false, _) => Declared::Nothing,
-                (true, false) => Declared::Riichi,
-                (true, true) => Declared::DoubleRiichi,
-            },
+            riichi: Declared::of(self.riichi.contains(seat), self.double_riichi.contains(seat)),
             ippatsu: self.ippatsu.contains(seat),
             last_tile: self.tiles_left == 0,
             replacement: tsumo && self.last_move().earns_replacement(),

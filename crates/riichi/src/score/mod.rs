@@ -31,6 +31,18 @@ pub enum Declared {
     DoubleRiichi,
 }
 
+impl Declared {
+    /// From a flag for each. A double riichi needs no flag for riichi.
+    #[inline]
+    pub fn of(riichi: bool, double: bool) -> Declared {
+        match (double, riichi) {
+            (true, _) => Declared::DoubleRiichi,
+            (_, true) => Declared::Riichi,
+            _ => Declared::Nothing,
+        }
+    }
+}
+
 /// All that counts in a win besides the tiles. The default is the dealer's plain ron in East.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Situation<'a> {

@@ -18,7 +18,6 @@ use crate::round::{BadPosition, Position};
 use crate::rules::Rules;
 use crate::seat::{PerSeat, Seat, SeatSet};
 use crate::standings::Standings;
-use crate::tile::Tile;
 use crate::view::View;
 use crate::wall::{Slot, Wall};
 

@@ -3,7 +3,7 @@
 mod report;
 
 use anyhow::Result;
-use shiai_riichi::{Declared, Holding, Situation, Tile, UnknownName, Wind, choose, parse_tiles};
+use shiai_riichi::{Declared, Holding, Situation, Tile, Wind, parse_tiles};
 use shiai_study::{Setting, Study};
 
 use crate::options::RuleOptions;
@@ -62,10 +62,10 @@ struct WinOptions {
     #[arg(long, conflicts_with = "tsumo")]
     chankan: bool,
     /// The winner's wind; east is the dealer
-    #[arg(long, value_name = "WIND", default_value = "south", value_parser = wind)]
+    #[arg(long, value_name = "WIND", default_value = "south")]
     seat_wind: Wind,
     /// The round's wind
-    #[arg(long, value_name = "WIND", default_value = "east", value_parser = wind)]
+    #[arg(long, value_name = "WIND", default_value = "east")]
     round_wind: Wind,
     /// The dora indicators
     #[arg(long, value_name = "TILES", default_value = "", hide_default_value = true, value_parser = tiles)]
@@ -80,16 +80,11 @@ struct WinOptions {
 
 impl WinOptions {
     fn situation(&self) -> Situation<'_> {
-        let riichi = match (self.double_riichi, self.riichi) {
-            (true, _) => Declared::DoubleRiichi,
-            (_, true) => Declared::Riichi,
-            _ => Declared::Nothing,
-        };
         Situation {
             tsumo: self.tsumo,
             seat_wind: self.seat_wind,
             round_wind: self.round_wind,
-            riichi,
+            riichi: Declared::of(self.riichi, self.double_riichi),
             ippatsu: self.ippatsu,
             last_tile: self.last_tile,
             replacement: self.rinshan,
@@ -100,11 +95,6 @@ impl WinOptions {
             ura: &self.ura,
         }
     }
-}
-
-fn wind(name: &str) -> Result<Wind, UnknownName> {
-    let by_tile = Wind::ALL.into_iter().find(|wind| name.parse() == Ok(wind.kind()));
-    by_tile.map_or_else(|| choose("wind", name, Wind::ALL), Ok)
 }
 
 fn tiles(text: &str) -> Result<Box<[Tile]>> {
