@@ -23,7 +23,8 @@ pub use agent::{Agent, play};
 pub use bots::{Bot, BotKind, Dilemma, Greedy, Random, SCHEMA, Sensei, Style, Tsumogiri};
 pub use entrant::{BadAgent, Entrant, Loader, Player, provide_python};
 pub use matches::{
-    AgentReport, BadMatch, FaultReport, Finding, Match, MatchError, RankVariance, Report, Verdict,
+    AgentReport, BadMatch, Counts, FaultReport, Finding, Match, MatchError, RankVariance, Report,
+    Verdict,
 };
 pub use outside::criteria::{CRITERIA, find_criteria};
 #[cfg(feature = "onnx")]

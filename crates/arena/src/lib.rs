@@ -36,4 +36,4 @@ mod store;
 pub use config::{Config, Storage};
 pub use rating::Rating;
 pub use server::{Server, log_to_stderr, runtime};
-pub use store::{Bot, Store, StoreError};
+pub use store::{Bot, Store, StoreError, checked_name};

@@ -13,9 +13,10 @@ fn document(source: &Value) -> String {
     let script = include_str!("../../../web/decisions/index.js");
     let script = script.lines().filter(|line| !line.starts_with("import "));
     format!(
-        "{}<style>\n{}</style>\n<script type=\"application/json\" id=\"source\">{}</script>\n\
+        "{}<style>\n{}{}</style>\n<script type=\"application/json\" id=\"source\">{}</script>\n\
          <script type=\"module\">\n{}{}\n</script>\n</html>\n",
         include_str!("../../../web/decisions/head.html").trim_end().trim_end_matches("</html>"),
+        include_str!("../../../web/palette.css"),
         include_str!("../../../web/decisions/style.css"),
         // No text of a record can end the script.
         source.to_string().replace('<', "\\u003c"),

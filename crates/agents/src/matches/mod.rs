@@ -13,6 +13,6 @@ mod setup;
 mod tally;
 
 pub use error::{BadMatch, MatchError};
-pub use outcome::FaultReport;
+pub use outcome::{Counts, FaultReport};
 pub use report::{AgentReport, Finding, RankVariance, Report, Verdict};
 pub use setup::Match;

@@ -54,7 +54,8 @@ pub struct FaultReport {
 
 /// In how many of a game's rounds each seat did what.
 #[derive(Default, Serialize, Deserialize)]
-pub(super) struct Counts {
+#[allow(missing_docs)]
+pub struct Counts {
     pub rounds: u32,
     pub wins: PerSeat<u32>,
     pub deal_ins: PerSeat<u32>,
@@ -65,6 +66,15 @@ pub(super) struct Counts {
     round_is_won: bool,
     #[serde(skip)]
     callers: SeatSet,
+}
+
+impl Counts {
+    /// The counts of a game with these events.
+    pub fn of(events: &[Event]) -> Counts {
+        let mut counts = Counts::default();
+        events.iter().for_each(|event| counts.push(event));
+        counts
+    }
 }
 
 impl Sink for Counts {

@@ -1,6 +1,6 @@
 //! Playing some of a match's games on one thread.
 
-use shiai_riichi::{Event, PerSeat, Seat, Sink, Standings, Table};
+use shiai_riichi::{Event, PerSeat, Seat, Standings, Table};
 
 use super::error::MatchError;
 use super::lockstep::{self, Game};
@@ -92,8 +92,7 @@ impl Match {
 
     /// The outcome of a game with these events.
     fn outcome(&self, events: &[Event], notes: Notes) -> Outcome {
-        let mut counts = Counts::default();
-        events.iter().for_each(|event| counts.push(event));
+        let counts = Counts::of(events);
         let standings: Standings = match events.last() {
             Some(Event::EndGame(Some(standings))) => *standings,
             _ => unreachable!("a game is only counted once it is over"),

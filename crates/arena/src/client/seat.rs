@@ -41,7 +41,7 @@ impl<'a> Seated<'a> {
         let events = match self.stream.push(frame) {
             Ok(events) => events.to_vec(),
             // Arenas may add types of frame.
-            Err(error) if error.to_string().ends_with("MJAI has no such event") => return None,
+            Err(error) if error.is_unknown_type() => return None,
             Err(error) => {
                 self.astray = true;
                 return Some(Fault::new(format_args!(

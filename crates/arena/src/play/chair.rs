@@ -184,9 +184,8 @@ impl Chair {
                 Err((Status::Unparseable, error.to_string()))
             }
             _ => read_action(view, reply).map_err(|error| {
-                let is_action = serde_json::from_str::<Reply>(reply).is_ok_and(|reply| {
-                    ActionType::ALL.iter().any(|known| known.mjai() == reply.r#type)
-                });
+                let is_action = serde_json::from_str::<Reply>(reply)
+                    .is_ok_and(|reply| ActionType::named(&reply.r#type).is_some());
                 (if is_action { Status::Rejected } else { Status::Unparseable }, error.to_string())
             }),
         };

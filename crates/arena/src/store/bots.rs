@@ -82,7 +82,8 @@ pub struct Board {
     pub since: i64,
 }
 
-fn checked_name(name: &str) -> Result<&str> {
+/// The name without the spaces around it, if a bot may have it.
+pub fn checked_name(name: &str) -> Result<&str> {
     let name = name.trim();
     // Nothing invisible, and nothing that turns the text around it.
     let is_fit = |c: char| c.is_alphanumeric() || c.is_ascii_graphic() || " ・".contains(c);

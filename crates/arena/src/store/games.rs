@@ -5,7 +5,8 @@ use std::io::Write;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use serde::{Deserialize, Serialize};
-use shiai_riichi::{Event, Seat, Standings};
+use shiai_agents::Counts;
+use shiai_riichi::{DrawReason, Event, Seat, Standings};
 use sqlx::{query, query_as, query_scalar};
 
 use super::{Result, Store};
@@ -44,26 +45,20 @@ impl Tally {
         standings: &Standings,
         disconnected: bool,
     ) -> Tally {
-        let (rank, score) = (standings.ranks[seat], standings.scores[seat].0);
-        let mut tally = Tally { bot, rank, score, disconnected, ..Tally::default() };
-        // A double ron is one deal-in.
-        let mut dealt_in = false;
-        for event in events {
-            match event {
-                Event::Riichi { seat: actor } => tally.riichis += i64::from(*actor == seat),
-                Event::Win(win) if win.seat == seat => tally.wins += 1,
-                Event::Win(win) => dealt_in |= win.from == seat,
-                Event::Ryukyoku(draw) => {
-                    tally.penalized |= draw.reason == shiai_riichi::DrawReason::Chombo(seat);
-                }
-                Event::EndRound => {
-                    tally.rounds += 1;
-                    tally.deal_ins += i64::from(std::mem::take(&mut dealt_in));
-                }
-                _ => {}
-            }
+        let (counts, chombo) = (Counts::of(events), DrawReason::Chombo(seat));
+        let is_chombo =
+            |event: &Event| matches!(event, Event::Ryukyoku(draw) if draw.reason == chombo);
+        Tally {
+            bot,
+            rank: standings.ranks[seat],
+            score: standings.scores[seat].0,
+            rounds: counts.rounds.into(),
+            wins: counts.wins[seat].into(),
+            deal_ins: counts.deal_ins[seat].into(),
+            riichis: counts.riichi[seat].into(),
+            disconnected,
+            penalized: events.iter().any(is_chombo),
         }
-        tally
     }
 }
 

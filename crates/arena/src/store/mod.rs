@@ -24,7 +24,7 @@ mod presence;
 mod spool;
 
 pub use accounts::{Account, SESSION_SECONDS};
-pub use bots::{Board, Bot};
+pub use bots::{Board, Bot, checked_name};
 pub use games::{Finished, Tally};
 pub use history::{Game, Seating};
 pub use presence::{Presence, Visit};

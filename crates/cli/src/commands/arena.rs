@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
-use shiai_arena::{Bot, Config, Server, Storage, Store};
+use shiai_arena::{Bot, Config, Server, Storage, Store, checked_name};
 use shiai_names::{check_folder, check_input, check_output};
 use shiai_riichi::Players;
 
@@ -86,7 +86,7 @@ pub fn run(Args { command, json }: Args) -> Result<Verdict> {
     let work = async {
         let storage = match &command {
             Command::Serve(config) => return serve(Config::clone(config), report).await,
-            Command::AddBot { bot, .. } => &bot.storage,
+            Command::AddBot { bot, .. } => checked_name(&bot.name).map(|_| &bot.storage)?,
             Command::Restore { file, storage } => check_input(file).map(|()| storage)?,
             Command::RotateToken(bot) | Command::RetireBot(bot) => existing(&bot.storage)?,
             Command::Bots(storage) => existing(storage)?,

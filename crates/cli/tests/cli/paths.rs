@@ -122,6 +122,7 @@ fn work_that_fails_leaves_no_empty_folder() {
         "convert note -o new/",
         &format!("arena serve --data new --listen 127.0.0.1:{port}"),
         "arena serve --data new --listen 127.0.0.1:0 --database elsewhere",
+        "arena add-bot house-mine --data new",
         &format!("play CartPole-v1 criteria:cartpole --record new --watch --port {port}"),
     ] {
         assert_eq!(run(home.path(), line).status, Some(1), "{line}");

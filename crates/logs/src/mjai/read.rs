@@ -15,6 +15,9 @@ use crate::record::Entry;
 use crate::secret::WallSecret;
 use crate::values;
 
+/// How the error for an unknown `type` ends.
+pub(super) const UNKNOWN_TYPE: &str = "MJAI has no such event";
+
 impl Reader {
     /// Adds the entries that an object stands for.
     pub fn read(
@@ -78,7 +81,7 @@ impl Reader {
                 return Ok(());
             }
             other => Event::Meld {
-                meld: self.meld(line, named(&MELDS, other).ok_or("MJAI has no such event")?)?,
+                meld: self.meld(line, named(&MELDS, other).ok_or(UNKNOWN_TYPE)?)?,
                 seat: self.actor(line)?,
             },
         };

@@ -5,6 +5,7 @@ use shiai_riichi::{BadEvent, Event, Mode, Phase, Rules, Seat, Tracker, View};
 
 use super::line::Line;
 use super::quick;
+use super::read::UNKNOWN_TYPE;
 use super::state::Reader;
 use crate::complete::with_results;
 use crate::json;
@@ -52,6 +53,13 @@ pub enum BadLine {
         /// Why not.
         cause: BadEvent,
     },
+}
+
+impl BadLine {
+    /// Whether the object's `type` is none of MJAI's, as that of a server's own message may be.
+    pub fn is_unknown_type(&self) -> bool {
+        matches!(self, BadLine::Malformed(cause) if cause.ends_with(UNKNOWN_TYPE))
+    }
 }
 
 /// A stream that tells three players from four by the first deal. It takes the rules for Tenhou's
