@@ -1,6 +1,7 @@
 """Times samples from logs beside `riichienv`.
 
-The argument is a folder of logs in any format, of which about 300 are taken; by default, self-play.
+The argument is a folder with logs of any format in `4p` and `3p`, of which about 300 each are
+taken; by default, self-play.
 """
 
 import shutil
@@ -32,18 +33,24 @@ def steps(package: Any, paths: list[Path]) -> int:
     return samples
 
 
+def games(folder: Path, players: int) -> Path:
+    """Return a new folder of MJAI logs."""
+    logs, taken = folder / f"logs{players}", folder / f"taken{players}"
+    if sys.argv[1:]:
+        found = sorted(Path(sys.argv[1], f"{players}p").iterdir())
+        taken.mkdir()
+        for path in found[:: max(1, len(found) // GAMES)]:
+            shutil.copy(path, taken)
+        shiai("convert", taken, "-o", logs)
+    else:
+        mode = f"{players}p-red-half"
+        shiai("match", "greedy", "random", "--games", GAMES, "--mode", mode, "--logs", logs)
+    return logs
+
+
 def main(folder: Path) -> None:
     """Print a Markdown table."""
-    logs, shards = folder / "logs", folder / "shards"
-    if sys.argv[1:]:
-        logs.mkdir()
-        found = sorted(Path(sys.argv[1]).iterdir())
-        (folder / "taken").mkdir()
-        for path in found[:: max(1, len(found) // GAMES)]:
-            shutil.copy(path, folder / "taken")
-        shiai("convert", folder / "taken", "-o", logs)
-    else:
-        shiai("match", "greedy", "random", "--games", GAMES, "--logs", logs)
+    logs, sanma, shards = games(folder, 4), games(folder, 3), folder / "shards"
     paths = sorted(logs.iterdir())
     shiai("dataset", logs, "-o", shards)
 
@@ -66,6 +73,8 @@ def main(folder: Path) -> None:
     print("| samples from logs | shiai, per second | riichienv | ratio |\n|---|--:|--:|--:|")
     for name, job in jobs.items():
         compare(name, job, lambda: steps(riichienv, paths[:3]))
+    few = sorted(sanma.iterdir())[:3]
+    compare("`Batches` from logs, 3p", lambda: iterate(sanma), lambda: steps(riichienv, few))
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ import riichienv
 from shiai import riichi
 from timing import Job, compare
 
-MODE = "4p-red-half"
+MODE, SANMA = "4p-red-half", "3p-red-half"
 
 
 def loop(package: Any, agent: Callable[[Any], Callable[[Any], Any]], mode: str = MODE) -> Job:
@@ -34,6 +34,18 @@ def at_random(package: Any) -> Callable[[Any], Any]:
     """Choose any legal action."""
     rng = random.Random(0)
     return lambda obs: rng.choice(obs.legal_actions())
+
+
+def reading(package: Any) -> Callable[[Any], Any]:
+    """Get the new events, and answer by way of MJAI, as a bridge to a bot does."""
+    return lambda obs: (
+        obs.new_events() and obs.select_action_from_mjai(obs.legal_actions()[-1].to_mjai())
+    )
+
+
+def sending(package: Any) -> Callable[[Any], Any]:
+    """Pack the observation and unpack it, as a server and its client do."""
+    return lambda obs: obs.deserialize_from_base64(obs.serialize_to_base64()).legal_actions()[-1]
 
 
 def scanning(package: Any) -> Callable[[Any], Any]:
@@ -88,11 +100,11 @@ def encoding(package: Any) -> Callable[[Any], Any]:
     return ours if package is riichi else theirs
 
 
-def batch(package: Any, games: int) -> Job:
+def batch(package: Any, games: int, mode: str = MODE) -> Job:
     """Do as `encoding` does, in a batch if the package has one. Arrays are new in each step."""
     if package is not riichi:
-        return loop(package, encoding)
-    env = riichi.BatchEnv(games, MODE, seed=0, threads=1)
+        return loop(package, encoding, mode)
+    env = riichi.BatchEnv(games, mode, seed=0, threads=1)
     step = env.reset()
 
     def job() -> int:
@@ -155,12 +167,16 @@ def follow(package: Any) -> Job:
 JOBS: dict[str, Callable[[Any], Job]] = {
     "loop, random agent": partial(loop, agent=at_random),
     "loop, random agent, single rounds": partial(loop, agent=at_random, mode="4p-red-single"),
-    "loop, random agent, three players": partial(loop, agent=at_random, mode="3p-red-half"),
+    "loop, random agent, three players": partial(loop, agent=at_random, mode=SANMA),
     "loop, agent that scans the actions": partial(loop, agent=scanning),
     "loop, greedy agent in Python": partial(loop, agent=greedy),
+    "loop by way of MJAI": partial(loop, agent=reading),
+    "loop by way of payloads": partial(loop, agent=sending),
     "loop with features and mask": partial(loop, agent=encoding),
+    "loop with features and mask, three players": partial(loop, agent=encoding, mode=SANMA),
     "batch of 16, with features": partial(batch, games=16),
     "batch of 4,096, with features": partial(batch, games=4096),
+    "batch of 256, three players": partial(batch, games=256, mode=SANMA),
     "new_events()": partial(calls, bind=lambda env, obs, action: obs.new_events),
     "to_mjai()": partial(calls, bind=lambda env, obs, action: action.to_mjai),
     "select_action_from_mjai(str)": partial(

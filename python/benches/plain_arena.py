@@ -1,12 +1,13 @@
 """The arena's baseline: a plain server on `websockets` and `riichienv`, with no clock or database.
 
-It seats any four bots as they come, and prints its address. With a PEM file as its argument, it
-serves TLS.
+It seats any four bots as they come, or as many as the variable PLAYERS says, and prints its
+address. With a PEM file as its argument, it serves TLS.
 """
 
 import asyncio
 import contextlib
 import json
+import os
 import ssl
 import sys
 import uuid
@@ -16,6 +17,7 @@ from riichienv import RiichiEnv
 from websockets.asyncio.server import ServerConnection, serve
 from websockets.exceptions import ConnectionClosed
 
+PLAYERS = int(os.environ.get("PLAYERS", 4))
 TIME = {"grace_ms": 3000, "bank_ms": 15000, "deadline_ms": 18000}
 waiting: list[ServerConnection] = []
 
@@ -29,7 +31,7 @@ async def stream(bot: ServerConnection, obs: Any) -> None:
 
 async def play(bots: list[ServerConnection]) -> None:
     """Play a hanchan."""
-    env, game, request_id = RiichiEnv(game_mode="4p-red-half"), str(uuid.uuid4()), 0
+    env, game, request_id = RiichiEnv(game_mode=f"{PLAYERS}p-red-half"), str(uuid.uuid4()), 0
     for seat, bot in enumerate(bots):
         await bot.send(json.dumps({"type": "start_game", "id": seat, "game_uuid": game}))
     observations = env.reset()
@@ -56,11 +58,11 @@ async def play(bots: list[ServerConnection]) -> None:
 
 
 async def arrive(bot: ServerConnection) -> None:
-    """Queue a bot. The fourth runs the table."""
+    """Queue a bot. The last of a table runs it."""
     waiting.append(bot)
-    if len(waiting) == 4:
+    if len(waiting) == PLAYERS:
         with contextlib.suppress(ConnectionClosed):
-            await play([waiting.pop() for _ in range(4)])
+            await play([waiting.pop() for _ in range(PLAYERS)])
     await bot.wait_closed()
 
 

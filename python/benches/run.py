@@ -24,7 +24,7 @@ def script(name: str, *arguments: str) -> list[str]:
 PARTS = {
     "engine": ["cargo", "bench", "--quiet", "--bench", "peers"],
     "python": script("peers.py"),
-    "logs": script("logs.py", *([f"{DATA}/corpus/tenhou-xml/4p"] if DATA else [])),
+    "logs": script("logs.py", *([f"{DATA}/corpus/tenhou-xml"] if DATA else [])),
     "gym": script("envs.py"),
     "commands": script("commands.py"),
     "arena": ["cargo", "bench", "--quiet", "--bench", "arena"],
@@ -47,7 +47,7 @@ CHARTED = {
     "CartPole, 1 at once": "Python: one CartPole",
     "CartPole, 4,096 at once": "Python: 4,096 CartPoles",
     "`shiai dataset`": "Command: writing a dataset",
-    "decisions per CPU second, 64 bots flat out": "Socket: arena decisions",
+    "decisions per CPU second, 64 bots flat out, 4p": "Socket: arena decisions",
 }
 
 

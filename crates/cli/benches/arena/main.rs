@@ -39,21 +39,22 @@ fn quantile(times: &mut [Duration], share: f64) -> f64 {
 
 fn flat(home: Home) {
     let python = std::env::var("PYTHON").unwrap_or(format!("{ROOT}/target/venv/bin/python"));
-    let baseline =
-        || Arena::start(Command::new(&python).arg(format!("{ROOT}/python/benches/plain_arena.py")));
-    for count in [4, 64] {
+    let script = format!("{ROOT}/python/benches/plain_arena.py");
+    for (count, players) in [(4, Players::Four), (64, Players::Four), (63, Players::Three)] {
+        let seats = players.count().to_string();
+        let baseline = || Arena::start(Command::new(&python).arg(&script).env("PLAYERS", &seats));
         let rate = |arena: Arena| {
-            let bots = home.bots(count, Players::Four, None);
+            let bots = home.bots(count, players, None);
             let (crowd, [before, after]) =
                 Crowd::run(&arena.address, &bots, false, [1, 3], || arena.cpu_seconds());
             crowd.decisions.get() as f64 / (after - before)
         };
         let run = |_| (rate(home.serve("")), rate(baseline().expect("the baseline starts")));
-        let mut runs: Vec<_> = (0..if count == 4 { 1 } else { 3 }).map(run).collect();
+        let mut runs: Vec<_> = (0..if count == 64 { 3 } else { 1 }).map(run).collect();
         runs.sort_by(|a, b| (a.0 / a.1).total_cmp(&(b.0 / b.1)));
         let (ours, theirs) = runs[runs.len() / 2];
         println!(
-            "| decisions per CPU second, {count} bots flat out | {ours:.0}, against {theirs:.0}: {:.1}× |",
+            "| decisions per CPU second, {count} bots flat out, {seats}p | {ours:.0}, against {theirs:.0}: {:.1}× |",
             ours / theirs
         );
     }
