@@ -175,6 +175,7 @@ JOBS: dict[str, Callable[[Any], Job]] = {
     "loop with features and mask": partial(loop, agent=encoding),
     "loop with features and mask, three players": partial(loop, agent=encoding, mode=SANMA),
     "batch of 16, with features": partial(batch, games=16),
+    "batch of 256, with features": partial(batch, games=256),
     "batch of 4,096, with features": partial(batch, games=4096),
     "batch of 256, three players": partial(batch, games=256, mode=SANMA),
     "new_events()": partial(calls, bind=lambda env, obs, action: obs.new_events),

@@ -33,7 +33,7 @@ impl Line {
     const PER_SEAT: usize = (3 + 4 * 8) * Tile::COUNT + 1;
 
     /// A number for the text that `viewer` gets, if the event is a draw, a discard, a chi or a pon.
-    #[inline]
+    #[inline(always)]
     pub fn common(event: &Event, viewer: Seat) -> Option<usize> {
         let of = |row: usize, tile: Tile| row * Tile::COUNT + tile.index();
         let (seat, place) = match *event {
