@@ -159,8 +159,7 @@ impl Entrant {
         };
         let parts = self.name.split(':');
         let words = parts.clone().chain(parts.flat_map(|part| part.split([' ', '\'', '"'])));
-        let model = self.name.strip_prefix("onnx:").map(str::trim).filter(|path| !is_code(path));
-        let files = words.filter(is_code).chain(model).filter_map(|path| fs::read(path).ok());
+        let files = words.filter(is_code).filter_map(|path| fs::read(path).ok());
         let own = self.driver().map(Driver::version).filter(|own| !own.is_empty());
         let files = files.chain(own.map(String::into_bytes));
         let hash = files.fold(0, |hash, bytes| xxhash_rust::xxh3::xxh3_64_with_seed(&bytes, hash));

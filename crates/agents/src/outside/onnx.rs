@@ -1,11 +1,13 @@
 //! Policies in ONNX, run in this process on the decisions of many games at once.
 
 use std::error::Error;
+use std::fs;
 use std::sync::Arc;
 
 use rten::Dimension;
 use shiai_logs::Opinion;
 use shiai_riichi::{Action, Rules, Table, View};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::network::{Cells, Network};
 use super::{Ask, Driver, Fault};
@@ -16,6 +18,7 @@ struct Policy {
     encoder: Encoder,
     /// How many positions it takes in one run: 1 if it was exported so.
     batch: usize,
+    path: String,
 }
 
 pub(crate) fn load(path: &str) -> Result<Arc<dyn Driver>, Box<dyn Error>> {
@@ -40,7 +43,7 @@ pub(crate) fn load(path: &str) -> Result<Arc<dyn Driver>, Box<dyn Error>> {
             "its input has the shape {shape:?}, and {id} gives [batch, {rows}, {columns}]"
         ))?,
     };
-    let policy = Policy { network, encoder, batch };
+    let policy = Policy { network, encoder, batch, path: path.into() };
     let table = Table::new(Rules::default(), 0, &mut ());
     policy.scores(&vec![table.view(table.public().dealer()); batch.min(2)])?;
     Ok(Arc::new(policy))
@@ -79,6 +82,12 @@ fn choose(ask: &Ask, scores: &[f32]) -> Result<Opinion, Fault> {
 }
 
 impl Driver for Policy {
+    fn version(&self) -> String {
+        // Exporters give these endings to weights that they keep beside the model.
+        let files = ["", ".data", "_data"].map(|ending| fs::read(format!("{}{ending}", self.path)));
+        files.iter().flatten().map(|bytes| format!("{:x} ", xxh3_64(bytes))).collect()
+    }
+
     fn games_at_once(&self) -> Option<usize> {
         Some(self.batch.min(64))
     }

@@ -178,14 +178,19 @@ fn a_policy_that_does_not_fit_is_refused() {
 
 #[test]
 fn a_policy_may_have_any_name_and_its_logs_are_not_resumed_by_another() {
-    let folder = tempdir().unwrap();
-    let play = |policy: Policy| {
-        fs::write(folder.path().join("best"), policy.model()).unwrap();
-        let arguments = "match onnx:best tsumogiri --mode 4p-red-single --games 4 --logs games";
-        shiai_in(folder.path(), &format!("{arguments} --json"))
-    };
-    assert_eq!(play(POLICY).json(0)["games"], 4);
-    play(Policy { eagerness: 1.5, ..POLICY }).fails(1, "an agent's file has changed");
+    for (agent, changed) in
+        [("onnx:best", "best"), ("ONNX:best", "best"), ("onnx:best", "best.data")]
+    {
+        let folder = tempdir().unwrap();
+        let write =
+            |name, policy: Policy| fs::write(folder.path().join(name), policy.model()).unwrap();
+        let line =
+            format!("match {agent} tsumogiri --mode 4p-red-single --games 4 --logs games --json");
+        write("best", POLICY);
+        assert_eq!(shiai_in(folder.path(), &line).json(0)["games"], 4);
+        write(changed, Policy { eagerness: 1.5, ..POLICY });
+        shiai_in(folder.path(), &line).fails(1, "an agent's file has changed");
+    }
 }
 
 #[test]
