@@ -7,8 +7,8 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use shiai_odds::{DiscardOdds, Odds, centrality};
 use shiai_riichi::{
-    Deal, Declared, Event, Hand, Kind, Meld, PerSeat, Position, Round, Rules, Seat, Tile, Tiles,
-    Tracker, Wall,
+    Deal, Declared, Event, Hand, Kind, KindSet, Meld, PerSeat, Position, Round, Rules, Seat, Tile,
+    Tiles, Tracker, Wall,
 };
 
 use crate::Study;
@@ -33,7 +33,9 @@ impl Study<'_> {
         let players = self.rules.players();
         let kans = self.holding.melds.iter().filter(|meld| meld.is_kan()).count();
         let draws = Wall::draws(players) - kans - usize::from(self.situation.kita);
-        let (river, turns) = (setting.riichi_river, draws / players.count());
+        let own = (draws - self.situation.seat_wind as usize).div_ceil(players.count());
+        let (river, turns) =
+            (setting.riichi_river, own.min(Wall::draws(players) / players.count()));
         ensure!((1..=turns).contains(&setting.turn), "the turn must be from 1 to {turns}");
         ensure!(river.len() < turns - 1, "a riichi comes by the discard number {}", turns - 2);
         let mut pool = self.unseen;
@@ -54,6 +56,11 @@ impl Study<'_> {
             // Four plain fives, as in a kan written [5555p], fit only a table without red ones.
             let plain = pool.iter().map(|tile| Tile::plain(tile.kind()));
             tables = staged(Rules { red_fives: false, ..self.rules }, plain.collect());
+            let held: Hand = self.holding.all_tiles().collect();
+            ensure!(
+                !tables.is_empty() || !held.plain(4).meets(KindSet::FIVES),
+                "where some five is red, one of any four is; write it as 0, as in [0555p]"
+            );
         }
         let mean = |index: usize, pick: &dyn Fn(&DiscardOdds) -> f32| {
             tables.iter().map(|odds| pick(&odds.discards[index])).sum::<f32>() / tables.len() as f32

@@ -71,6 +71,13 @@ fn riichi_leaves_only_the_discards_that_keep_tenpai() {
 fn an_impossible_setting_is_refused() {
     let refusal = |turn, river| plain("123m456p23789s114z", turn, river).unwrap_err().to_string();
     assert_eq!(refusal(18, ""), "the turn must be from 1 to 17");
+    let kans = "19m[2222s][3333p][4444s][7777z]";
+    let last_turn = |seat_wind| {
+        odds(kans, Situation { seat_wind, ..Situation::default() }, "4p-red-half", 17, "")
+    };
+    assert_eq!(last_turn(Wind::South).unwrap().len(), 2);
+    assert_eq!(last_turn(Wind::West).unwrap_err().to_string(), "the turn must be from 1 to 16");
+    assert!(plain("123m406s2378s1z[5555p]", 6, "").unwrap_err().to_string().contains("[0555p]"));
     assert_eq!(refusal(6, "111z"), "no 1z is left for the opponent to have discarded");
     assert!(plain("123m456p23789s11z", 6, "").unwrap().is_empty());
 }
