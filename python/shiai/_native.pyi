@@ -15,6 +15,7 @@ _Event: TypeAlias = dict[str, Any] | str
 __version__: str
 
 def run_command(arguments: Sequence[str]) -> int: ...
+def check_output(file: str | PathLike[str]) -> None: ...
 
 @final
 class Worker:

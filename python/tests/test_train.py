@@ -149,11 +149,11 @@ def test_what_would_lose_or_mix_up_work_is_refused(train, taught, logs, tmp_path
         ({"output": new, "features": "tokens"}, "tokens has no planes"),
         ({"output": new, "device": "abacus"}, "abacus cannot be used"),
         ({"output": tmp_path / "run.2"}, "must end in .onnx"),
+        ({"output": tmp_path / "no/p.onnx"}, "not a file in an existing folder"),
+        ({"output": tmp_path / "mine.onnx/p.onnx"}, "not a file in an existing folder"),
     ]:
         with pytest.raises(ValueError, match=message):
             train.ppo(**options)
-    with pytest.raises(FileNotFoundError):
-        train.ppo(output=tmp_path / "no/p.onnx")
     with pytest.raises(ValueError, match="no samples"), pytest.warns(match="skipped"):
         train.imitate(tmp_path / "mine.onnx", output=new)
     assert sorted(path.name for path in tmp_path.iterdir()) == ["cut.checkpoint.pt", "mine.onnx"]

@@ -29,7 +29,8 @@ pub fn check_input(path: impl AsRef<Path>) -> Result<(), BadPath> {
 pub fn check_output(file: impl AsRef<Path>) -> Result<(), BadPath> {
     let file = file.as_ref();
     let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty());
-    if file.is_dir() || folder.is_some_and(|folder| !folder.is_dir()) {
+    let names_folder = file.to_string_lossy().ends_with(std::path::is_separator);
+    if names_folder || file.is_dir() || folder.is_some_and(|folder| !folder.is_dir()) {
         return Err(BadPath(file.into(), "not a file in an existing folder"));
     }
     Ok(())

@@ -13,6 +13,7 @@ mod ray;
 mod riichi;
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 
 use pyo3::prelude::*;
 
@@ -22,11 +23,18 @@ fn run_command(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
     py.detach(|| shiai::run(arguments))
 }
 
+/// Raises ValueError for a file that could not be written after hours of work.
+#[pyfunction]
+fn check_output(file: PathBuf) -> PyResult<()> {
+    shiai::check_output(file).map_err(errors::value_error)
+}
+
 /// The native part of shiai. Import its names from the modules that publish them.
 #[pymodule]
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add_function(wrap_pyfunction!(run_command, module)?)?;
+    module.add_function(wrap_pyfunction!(check_output, module)?)?;
     module.add_class::<ray::Worker>()?;
     shiai::provide_extras(shiai::Extras {
         doom: doom::open,

@@ -1,5 +1,6 @@
 //! `shiai train`. The work is that of `shiai.train`, whose functions take these options as keywords.
 
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -108,7 +109,9 @@ struct Shared {
 impl Shared {
     /// Calls the function `name` with these options and its `own`. One that is not set is left out.
     fn train(&self, name: &str, own: Value) -> Result<Value> {
-        self.start.iter().try_for_each(check_input)?;
+        // A training that was killed has its checkpoint, but no policy yet.
+        let lacks_checkpoint = |start: &&Path| !start.with_extension("checkpoint.pt").exists();
+        self.start.iter().map(Path::new).filter(lacks_checkpoint).try_for_each(check_input)?;
         check_output(&self.output)?;
         let shared = json!({
             "output": self.output,

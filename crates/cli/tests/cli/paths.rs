@@ -97,6 +97,7 @@ fn a_file_that_cannot_be_written_is_refused_before_the_work() {
         "export runs -o @",
     ];
     assert_refused("absent/new.mp4", "not a file in an existing folder", &lines);
+    assert_refused("absent/", "not a file in an existing folder", &lines[..2]);
 }
 
 #[test]

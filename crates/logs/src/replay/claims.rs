@@ -24,10 +24,12 @@ pub(super) fn check(
 /// Whether the claim's answer lies in the states around its event, and not in the event itself.
 pub(super) fn needs_state(claim: &Claim) -> bool {
     use Claim::*;
-    matches!(
-        claim,
-        ScoresBefore(_) | Scores(_) | Honba(_) | Sticks(_) | Dora(_) | Melds(_) | Kita(_)
-    )
+    match claim {
+        ScoresBefore(_) | Scores(_) | Honba(_) | Sticks(_) | Dora(_) | Melds(_) | Kita(_) => true,
+        Deltas(_) | Ura(_) | WinningTile(_) | Hand(_) | Yaku(_) | YakuFamilies(_) | Han(_)
+        | Fu(_) | Points(_) | Limit(_) | Liable(_) | Reason(_) | Shown(_) | Tenpai(_)
+        | Ranks(_) | FinalPoints(_) => false,
+    }
 }
 
 /// What the engine says on the subject of `claim`, if that subject fits the event. `before` and

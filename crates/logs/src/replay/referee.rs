@@ -224,15 +224,12 @@ impl Replay<'_> {
             self.follow(self.at)?;
             return Err(self.difference(&completed(entry, &self.tracker), &self.events[self.at]));
         }
-        match entry.event {
-            Event::StartRound(_) => {
-                (self.tracker, self.followed) =
-                    (Tracker::new(*self.table.public().rules()), self.at);
-                self.follow(self.at + 1)
-            }
-            _ if entry.claims.is_empty() && !entry.omits.ura => Ok(()),
-            _ => self.check_claims(entry),
+        if let Event::StartRound(_) = entry.event {
+            debug_assert!(entry.claims.is_empty(), "a deal is compared whole");
+            (self.tracker, self.followed) = (Tracker::new(*self.table.public().rules()), self.at);
+            return self.follow(self.at + 1);
         }
+        if entry.claims.is_empty() && !entry.omits.ura { Ok(()) } else { self.check_claims(entry) }
     }
 
     fn check_claims(&mut self, entry: &Entry) -> Result<(), LogError> {
