@@ -164,6 +164,36 @@ describe("the viewer", BROWSER, () => {
     assert.deepEqual([...new Set(isCut)], [false]);
   });
 
+  test("a name wraps after a colon or a slash", async (t) => {
+    const names = ["py:bot.py:MyBot", "onnx:runs/best.onnx", "a", "b"];
+    const page = await visit(t, browser, pageOf(logOf(events.with(0, { ...events[0], names }))));
+    await viewOf(page);
+    const broken = await page.locator(".name").evaluateAll((all) =>
+      all
+        .flatMap((name) => [...name.childNodes])
+        .filter((part) => {
+          const range = new Range();
+          range.selectNodeContents(part);
+          return range.getClientRects().length > 1;
+        })
+        .map((part) => part.textContent),
+    );
+    assert.deepEqual(broken, []);
+  });
+
+  test("a seat that gave no opinion shows its own discards, not the last seat's decision", async (t) => {
+    const step = next(2, (event) => event.type === "tsumo" && event.actor === 1);
+    const url = pageOf(logs[0], "--review", "sensei", "--seat", "0");
+    const page = await visit(t, browser, `${url}#step=${step}&seat=1`);
+    const own = page.locator('.thoughts:not(.past) .thought[data-seat="1"]');
+    await viewOf(page);
+    assert.equal(await own.count(), 1);
+    assert.match(await own.innerText(), /Deal-in.*Played\s+[\d.]+%/s);
+    await page.keyboard.press("o");
+    assert.deepEqual(await facesIn(own), [events[step + 1].pai]);
+    assert.doesNotMatch(await own.innerText(), /%/);
+  });
+
   test("any seat can be at the bottom, with the other hands hidden", async (t) => {
     const page = await visit(t, browser, `${url}#step=2&seat=3&hands=hidden`);
     await viewOf(page);

@@ -35,6 +35,11 @@ export function h(name, props = {}, ...children) {
   return filled(node, props, children);
 }
 
+/** Text that wraps after a colon or a slash, sooner than inside a word. @param {string} text */
+export function breakable(text) {
+  return text.split(/(?<=[:/\\])/).flatMap((part, i) => (i ? [h("wbr"), part] : [part]));
+}
+
 /**
  * An SVG element.
  * @param {string} tag

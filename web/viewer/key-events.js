@@ -1,6 +1,6 @@
 // The round's key events by seat, and a reviewer's largest disagreements. Each is a link.
 
-import { h, markCurrent, paint } from "./dom.js";
+import { breakable, h, markCurrent, paint } from "./dom.js";
 import { tileRow } from "./tiles.js";
 import { percent, signed } from "./words.js";
 
@@ -86,7 +86,7 @@ function reviewOf(scene, review) {
         "span",
         { "data-seat": seat, title: words.agrees(agreed, decisions) },
         h("i.dot"),
-        h("bdi.name", {}, scene.name(seat)),
+        h("bdi.name", {}, breakable(scene.name(seat))),
         h("b", {}, `${percent(agreed / decisions)}%`),
       ),
   );

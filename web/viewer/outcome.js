@@ -1,6 +1,6 @@
 // The panels that end a round and the game.
 
-import { h } from "./dom.js";
+import { breakable, h } from "./dom.js";
 import { icon } from "./icons.js";
 import { doraMark, meldRow, tile, tileRow } from "./tiles.js";
 import { grouped, signed } from "./words.js";
@@ -44,7 +44,7 @@ function winOf(scene, win) {
       {},
       h("b.call", {}, words.acts[frame.act.kind]),
       scene.who(win.seat),
-      win.from !== win.seat && h("span.from.name", {}, words.from(scene.name(win.from))),
+      win.from !== win.seat && h("span.from.name", {}, breakable(words.from(scene.name(win.from)))),
     ),
     h("div.shown", {}, concealed, meldRow(state, frame.dora, words)),
     h(

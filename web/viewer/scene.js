@@ -1,6 +1,6 @@
 // What every part of the viewer draws from.
 
-import { h } from "./dom.js";
+import { breakable, h } from "./dom.js";
 import { WORDS } from "./words.js";
 
 /** @import { Replay, View } from "./types.js" */
@@ -48,7 +48,7 @@ export class Scene {
   who(seat) {
     const wind = h("span.wind", {}, this.words.wind(this.round.winds[seat]));
     const name = this.name(seat);
-    return h("span.who", { "data-seat": seat }, wind, h("bdi.name", { title: name }, name));
+    return h("span.who", { "data-seat": seat }, wind, h("bdi.name", { title: name }, breakable(name)));
   }
 
   /** `East 2 · 1 honba`. */

@@ -15,17 +15,15 @@ export class Thoughts {
   /** The latest decision stays in sight while it is carried out. @param {Scene} scene */
   draw(scene) {
     const { round, words, view } = scene;
-    const opinions = round.frames.some((frame) => frame.thoughts);
-    this.node.hidden = !opinions && view.odds === "hidden";
+    const odds = view.odds === "shown";
+    this.node.hidden = !odds && !round.frames.some((frame) => frame.thoughts);
     /** @param {Frame} frame */
     const seen = (frame) =>
-      (opinions ? (frame.thoughts ?? []) : byOdds(round, frame)).filter((thought) =>
-        scene.sees(thought.seat),
-      );
+      (frame.thoughts ?? byOdds(round, frame, odds ? 5 : 0)).filter((thought) => scene.sees(thought.seat));
     const frame = round.frames.findLast((frame) => frame.step <= scene.frame.step && seen(frame).length > 0);
     this.node.classList.toggle("past", frame !== scene.frame);
     paint(this.node, [round, frame, words, view.hands, view.seat, view.odds], () => [
-      h("h2", {}, opinions ? words.decision : words.bestOdds),
+      h("h2", {}, odds && frame && !frame.thoughts ? words.bestOdds : words.decision),
       frame
         ? scene.seats.map((seat) =>
             decisionOf(
@@ -40,12 +38,13 @@ export class Thoughts {
 }
 
 /**
- * Where no agent gives an opinion, the likeliest discards to win stand in for one.
+ * Where no agent gives an opinion, the likeliest discards to win and the one played stand in for one.
  * @param {Round} round
  * @param {Frame} frame
+ * @param {number} best How many of the likeliest.
  * @returns {Thought[]}
  */
-function byOdds(round, frame) {
+function byOdds(round, frame, best) {
   if (!frame.odds) return [];
   const next = round.frames.find(({ step, act }) => step > frame.step && act.kind !== "dora")?.act;
   const choices = frame.odds
@@ -54,7 +53,7 @@ function byOdds(round, frame) {
       act: /** @type {Act} */ ({ kind: "discard", tiles: [tile] }),
       played: next?.kind === "discard" && next.tiles[0] === tile,
     }));
-  return [{ seat: frame.turn, choices: choices.filter(({ played }, place) => place < 5 || played) }];
+  return [{ seat: frame.turn, choices: choices.filter(({ played }, place) => place < best || played) }];
 }
 
 /**
