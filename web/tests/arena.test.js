@@ -6,7 +6,7 @@ import { mkdtempSync } from "node:fs";
 import { join } from "node:path";
 import { after, describe, test } from "node:test";
 import { mockGitHub } from "./github.js";
-import { BROWSER, launch, needs, SHIAI, scratch, shiai, viewOf, visit } from "./harness.js";
+import { BROWSER, cutIn, launch, needs, PHONE, SHIAI, scratch, shiai, viewOf, visit } from "./harness.js";
 
 const POSTGRES = process.env.SHIAI_TEST_POSTGRES;
 const github = await mockGitHub();
@@ -106,6 +106,11 @@ for (const database of ["SQLite", "PostgreSQL"]) {
           [await page.locator(".placements li").count(), await page.locator("tbody tr").count()],
           [3, 3],
         );
+
+        const desktop = page.viewportSize();
+        await page.setViewportSize(PHONE);
+        assert.deepEqual(await cutIn(page.locator("html, .scroll")), []);
+        await page.setViewportSize(desktop);
 
         await click("Watch");
         await viewOf(page);

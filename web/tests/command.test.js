@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { mkdtempSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { botGames, SHIAI, save, scratch, shiai } from "./harness.js";
+import { botGames, outsideAgent, SHIAI, save, scratch, shiai } from "./harness.js";
 
 const { folder, logs } = botGames("3p-red-east", 3);
 const page = join(scratch, "page.html");
@@ -22,22 +22,12 @@ test("--html takes a folder, and a file of several games", () => {
 });
 
 test("an outside agent reviews as the same built-in one does", () => {
-  const tsumogiri = save(
-    `let seat;
-    require("readline").createInterface({ input: process.stdin }).on("line", (line) => {
-      const events = [JSON.parse(line)].flat();
-      seat ??= events[0].id;
-      const { type, actor, pai } = events.at(-1);
-      const own = type === "tsumo" && actor === seat;
-      console.log(JSON.stringify(own ? { type: "dahai", actor, pai, tsumogiri: true } : { type: "none" }));
-    });`,
-    "cjs",
-  );
-  const agreed = (agent) =>
-    JSON.parse(shiai("view", logs[0], "--json", "--review", agent)).games[0].replay.review.seats.map(
-      (seat) => seat.agreed,
-    );
-  assert.deepEqual(agreed(`mjai:node ${tsumogiri}`), agreed("tsumogiri"));
+  // The program has no answer to a riichi that it did not choose, and that fault makes the status 1.
+  const agreed = (agent) => {
+    const { stdout } = spawnSync(SHIAI, ["view", logs[0], "--json", "--review", agent]);
+    return JSON.parse(stdout).games[0].replay.review.seats.map((seat) => seat.agreed);
+  };
+  assert.deepEqual(agreed(outsideAgent()), agreed("tsumogiri"));
 });
 
 test("what cannot be shown gets an error that says why", () => {
@@ -47,7 +37,7 @@ test("what cannot be shown gets an error that says why", () => {
     [[save("", "jsonl")], 1, /the file is empty/],
     [[save('{"type":"start_game"}\n{"type":"start_kyoku"}', "jsonl")], 1, /event 2/],
     [[mkdtempSync(join(scratch, "empty"))], 1, /no log is found/],
-    [[folder, "--html", logs[0]], 2, /would overwrite/],
+    [[folder, "--html", logs[0]], 2, /must end in \.html/],
     [[logs[0], "--html", join(scratch, "absent/page.html")], 2, /not a file in an existing folder/],
     [[logs[0], "--json", "--review", "sensai"], 2, /sensei/],
     [[logs[0], "--json", "--review", "greedy", "--seat", "3"], 2, /no seat 3/],

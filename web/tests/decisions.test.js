@@ -5,7 +5,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { after, before, test } from "node:test";
-import { BROWSER, launch, pageOf, SHIAI, save, scratch, shiai, visit } from "./harness.js";
+import { BROWSER, launch, PHONE, pageOf, SHIAI, save, scratch, shiai, visit } from "./harness.js";
 
 let browser;
 before(async () => {
@@ -67,6 +67,13 @@ for (const [name, open] of [
     await atDecision(page, `1`);
   });
 }
+
+test("a phone shows the picture and the first answer together", BROWSER, async (t) => {
+  const page = await visit(t, browser, pageOf(records), { viewport: PHONE });
+  await drawn(page);
+  const { y, height } = await page.locator(".criterion").first().boundingBox();
+  assert.ok(y + height <= PHONE.height, `it ends at ${y + height}`);
+});
 
 test("--watch follows the play into the next episode, and can be paused", BROWSER, async (t) => {
   const play = ["play", "CartPole-v1", "criteria:cartpole", "--backend", "random", "--episodes", "9999"];

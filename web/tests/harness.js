@@ -54,6 +54,22 @@ export function botGames(mode, count) {
   return { folder, logs: names.sort().map((name) => join(folder, name)) };
 }
 
+/** An MJAI program that plays as `tsumogiri` does. */
+export function outsideAgent() {
+  const program = save(
+    `let seat;
+    require("readline").createInterface({ input: process.stdin }).on("line", (line) => {
+      const events = [JSON.parse(line)].flat();
+      seat ??= events[0].id;
+      const { type, actor, pai } = events.at(-1);
+      const own = type === "tsumo" && actor === seat;
+      console.log(JSON.stringify(own ? { type: "dahai", actor, pai, tsumogiri: true } : { type: "none" }));
+    });`,
+    "cjs",
+  );
+  return `mjai:node ${program}`;
+}
+
 export const eventsOf = (log) =>
   readFileSync(log, "utf8")
     .trim()
@@ -102,6 +118,12 @@ export async function viewOf(page) {
   await page.locator(".table").first().waitFor();
   return page.evaluate(() => document.querySelector("shiai-viewer").view);
 }
+
+export const PHONE = { width: 375, height: 667 };
+
+/** The text of each element that is too narrow for it. */
+export const cutIn = (locator) =>
+  locator.evaluateAll((all) => all.filter((n) => n.scrollWidth > n.clientWidth).map((n) => n.textContent));
 
 export const facesIn = (locator) =>
   locator.locator(".tile").evaluateAll((tiles) => tiles.map((tile) => tile.dataset.face));

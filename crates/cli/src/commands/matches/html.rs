@@ -9,6 +9,8 @@ use super::text::{Figure, Unit, caveats, figures, place, replay, summary};
 #[template(path = "match.html")]
 struct Page<'a> {
     report: &'a Report,
+    /// Whether names need a line of their own, above their figures.
+    long_names: bool,
     summary: String,
     caveats: Vec<String>,
     results: Vec<Figure>,
@@ -21,7 +23,8 @@ struct Page<'a> {
 pub fn html(report: &Report, rule: &str) -> String {
     let [results, places, rates] = figures(report);
     let (summary, caveats, chart) = (summary(report, rule), caveats(report), Chart::of(report));
-    let page = Page { report, summary, caveats, results, places, rates, chart };
+    let long_names = report.agents.iter().any(|agent| agent.name.len() > 10);
+    let page = Page { report, long_names, summary, caveats, results, places, rates, chart };
     page.render().expect("the template only formats")
 }
 
