@@ -138,6 +138,12 @@ def test_an_unknown_id_suggests_the_nearest(typed, hint):
     assert gym.spec(hint.lower()).id == hint
 
 
+def test_a_near_miss_is_not_taken_for_an_atari_game(python):
+    hide = "import sys; sys.modules['ale_py'] = None"
+    _, said = python(f"{hide}; from shiai import gym; gym.make('Humanod-v5')", 1)
+    assert said.rstrip().endswith('did you mean "Humanoid-v5"?')
+
+
 @pytest.mark.parametrize(
     ("module", "call", "command"),
     [

@@ -119,8 +119,8 @@ def spin():
         (lambda: 1 / 0, r"(?s)it raised ZeroDivisionError.*test_match.py"),
         (sys.exit, "it raised SystemExit"),
         (lambda: None, "an answer is an Action or its id, not NoneType"),
-        (lambda: 87, "an action id is from 0 to 86"),
-        (lambda: 40, "cannot win by ron"),
+        (lambda: 87, "the number 87, which is taken as an action id: ids are from 0 to 86"),
+        (lambda: 40, "the number 40, which is taken as an action id: .*cannot win by ron"),
         (lambda: Action(ActionType.TSUMO), "cannot win by tsumo"),
         (lambda: time.sleep(600), "no answer in 0.5 s"),
         (spin, "no answer in 0.5 s"),
@@ -174,6 +174,8 @@ def test_ctrl_c_returns_the_result_so_far():
         (["greedy"], {"seed": -1}, ValueError, "a seed is from 0"),
         (["greedy"], {"timeout": 0}, ValueError, "timeout"),
         (["greedy"], {"html": "missing/a.html"}, ValueError, "existing folder"),
+        (["greedy"], {"html": "bot.py"}, ValueError, "must end in .html"),
+        (["bot.py:Mine"], {}, ValueError, "did you mean py:bot.py:Mine"),
         (["greedy"], {"logs": __file__}, OSError, "test_match.py"),
     ],
 )
@@ -189,6 +191,7 @@ def test_the_command_seats_classes_from_files_and_modules(tmp_path):
         "\ufeffimport neighbour\r\nprint('hello')\r\nclass Bot(neighbour.GreedyAgent): pass\r\n"
     )
     (tmp_path / "broken.py").write_text("\n1 / 0")
+    (tmp_path / "idle.py").write_text("class NoAct: pass")
     for name in ["py:my bots/bot.py:Bot", "py:shiai.riichi.agents:GreedyAgent"]:
         run = shiai(tmp_path, name, "random", "--games=8", "--json")
         assert games(json.loads(run.stdout)) == games(match("greedy", "random", games=8))
@@ -196,11 +199,26 @@ def test_the_command_seats_classes_from_files_and_modules(tmp_path):
         ("py:missing.py:Bot", "missing.py: there is no such file"),
         ("py:my bots/bot.py", "write py:FILE.py:Class"),
         ("py:my bots/bot.py:bot", "has no class bot; it has Bot"),
+        ("py:idle.py:NoAct", "py:idle.py:NoAct: NoAct has neither"),
         ("py:broken:Bot", 'broken.py", line 2'),
     ]:
         run = shiai(tmp_path, name, "random")
         assert (run.returncode, run.stdout) == (2, "")
         assert message in run.stderr
+
+
+@pytest.mark.parametrize("agent", ["'py:bot:Mine'", "bot.Mine", "bot.Mine()"])
+def test_a_match_does_not_resume_once_the_module_of_a_class_has_changed(tmp_path, agent):
+    source = "from shiai.riichi.agents import GreedyAgent\nclass Mine(GreedyAgent): pass\n"
+    play = f"print(shiai.riichi.match({agent}, 'random', games=4, logs='logs')['resumed'])"
+    command = [sys.executable, "-c", f"import bot, shiai.riichi; {play}"]
+
+    def run(text):
+        (tmp_path / "bot.py").write_text(text)
+        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
+
+    assert [run(source).stdout for _ in range(2)] == ["0\n", "4\n"]
+    assert "an agent's file has changed" in run(source + "Mine.mended = True").stderr
 
 
 def test_the_examples_in_the_manual():

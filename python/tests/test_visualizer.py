@@ -37,6 +37,8 @@ def test_every_source_gives_the_same_replay(mode, tmp_path):
         GameViewer.from_jsonl(tmp_path / "game.gz"),
     ]:
         assert replay_in(viewer._repr_html_()) == expected
+    with pytest.raises(ValueError, match=r"must end in \.html"):
+        viewer.save(tmp_path / "game.gz")
     viewer.save(tmp_path / "game.html")
     assert replay_in((tmp_path / "game.html").read_text(encoding="utf-8")) == expected
 

@@ -1,5 +1,6 @@
 //! From an agent's name to something that plays.
 
+use std::ffi::OsStr;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 use std::{fmt, fs};
@@ -66,10 +67,27 @@ pub fn provide_python(loader: Loader) {
     PYTHON.get_or_init(|| loader);
 }
 
+/// The advice for an agent's name that lacks its kind, such as `policy.onnx`, or the name of one of
+/// the `bundled` criteria.
+pub fn missing_kind(name: &str, bundled: &[(&str, &str)]) -> Option<String> {
+    let (file, class) = name.split_once(':').unwrap_or((name, "Class"));
+    let is_bundled = choose("criteria", name, bundled.iter().map(|(name, _)| name)).is_ok();
+    let meant = match Path::new(&file.to_lowercase()).extension().and_then(OsStr::to_str) {
+        Some("py") => format!("py:{file}:{class}"),
+        Some("onnx") => format!("onnx:{name}"),
+        ending if is_bundled || ending == Some("toml") => format!("criteria:{name}"),
+        _ => return None,
+    };
+    Some(format!("did you mean {meant}?"))
+}
+
 impl Entrant {
     /// The agent that users call `name`: a built-in bot, `mjai:COMMAND`, `py:FILE.py:Class`,
     /// `py:module:Class`, `onnx:FILE`, `criteria:FILE.toml` or `criteria:riichi`.
     pub fn load(name: &str, options: &Options) -> Result<Entrant, BadAgent> {
+        if let Some(cause) = missing_kind(name, &outside::criteria::CRITERIA) {
+            return Err(BadAgent::Unfit { name: name.into(), cause });
+        }
         let Some((kind, rest)) = name.split_once(':') else {
             return Ok(name.parse::<BotKind>()?.into());
         };

@@ -21,7 +21,7 @@ mod prefetch;
 
 pub use agent::{Agent, play};
 pub use bots::{Bot, BotKind, Dilemma, Greedy, Random, SCHEMA, Sensei, Style, Tsumogiri};
-pub use entrant::{BadAgent, Entrant, Loader, Player, provide_python};
+pub use entrant::{BadAgent, Entrant, Loader, Player, missing_kind, provide_python};
 pub use matches::{
     AgentReport, BadMatch, Counts, FaultReport, Finding, Match, MatchError, RankVariance, Report,
     Verdict,

@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use shiai_dataset::Failure;
 use shiai_logs::LogError;
-use shiai_names::{BadPath, check_folder, check_input};
+use shiai_names::{BadPath, check_file, check_folder};
 
 /// Checks what is either a bundled thing's name or, with an extension, a file.
 pub fn check_name_or_file(name: &str) -> Result<(), BadPath> {
-    Path::new(name).extension().map_or(Ok(()), |_| check_input(name))
+    Path::new(name).extension().map_or(Ok(()), |_| check_file(name))
 }
 
 /// Checks the file that an agent's name holds, if it holds one.
@@ -19,9 +19,9 @@ pub fn check_agent(name: &str) -> Result<(), BadPath> {
     let (kind, rest) = name.split_once(':').unwrap_or_default();
     let (kind, rest) = (kind.trim().to_lowercase(), rest.trim());
     match (&*kind, rest.rsplit_once(':')) {
-        ("onnx", _) if !rest.is_empty() => check_input(rest),
+        ("onnx", _) if !rest.is_empty() => check_file(rest),
         ("criteria", _) => check_name_or_file(rest),
-        ("py", Some((file, _))) if file.to_lowercase().ends_with(".py") => check_input(file),
+        ("py", Some((file, _))) if file.to_lowercase().ends_with(".py") => check_file(file),
         _ => Ok(()),
     }
 }

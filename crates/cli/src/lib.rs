@@ -16,7 +16,7 @@ pub use commands::matches::{faults as match_faults, html as match_html, text as 
 pub use extras::{Extras, provide_extras};
 pub use outcome::usage;
 pub use ray::Worker;
-pub use shiai_names::check_output;
+pub use shiai_names::{FileKind, check_output};
 
 use std::ffi::OsString;
 
@@ -24,7 +24,13 @@ use clap::{CommandFactory, Parser};
 
 /// A lab for game-playing agents.
 #[derive(Parser)]
-#[command(name = "shiai", bin_name = "shiai", version, max_term_width = 100)]
+#[command(
+    name = "shiai",
+    bin_name = "shiai",
+    version,
+    max_term_width = 100,
+    args_override_self = true
+)]
 #[command(after_help = "\
 The exit status is 0 for success, 1 if the work failed, 2 for wrong usage such as a file that is \
 not there, and 130 if Ctrl-C cut the work short.")]

@@ -6,6 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use serde_json::Value;
+use shiai_names::check_file;
 use shiai_riichi::{Mode, Preset, Rules};
 
 use crate::files::check_name_or_file;
@@ -34,6 +35,7 @@ pub fn named_rules(rule: &str, mode: Mode) -> Result<Rules> {
         Ok(preset) => Ok(preset.rules(mode)),
         Err(error) if !path.exists() => Err(usage(format_args!("{error} (no such file either)"))),
         Err(_) => {
+            check_file(path)?;
             let text = shiai_logs::read_text(path)
                 .map_err(|error| usage(format_args!("{rule}: {error}")))?;
             Rules::from_toml(&text, mode).map_err(|error| usage(format_args!("{rule}: {error}")))

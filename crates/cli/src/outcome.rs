@@ -15,6 +15,17 @@ pub enum Verdict {
     Interrupted = 130,
 }
 
+impl Verdict {
+    /// That of a command in which an agent played, and may have had a fault.
+    pub fn of_play(interrupted: bool, faulted: bool) -> Verdict {
+        match (interrupted, faulted) {
+            (true, _) => Verdict::Interrupted,
+            (false, true) => Verdict::Failure,
+            (false, false) => Verdict::Success,
+        }
+    }
+}
+
 const WRONG_USAGE: u8 = 2;
 
 #[derive(Debug, thiserror::Error)]

@@ -44,11 +44,9 @@ impl Video {
     /// Checks that a video can be written at `path`. A file there is replaced at the first frame.
     pub fn create(path: &Path, fps: f64) -> Result<Video> {
         let bad = |cause: &dyn Display| Error::Setup(format!("{}: {cause}", path.display()));
-        shiai_names::check_output(path).map_err(|error| Error::Setup(error.to_string()))?;
+        shiai_names::check_output(path, shiai_names::FileKind::Video)
+            .map_err(|error| Error::Setup(error.to_string()))?;
         let whole = std::path::absolute(path).map_err(|error| bad(&error))?;
-        if !whole.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("mp4")) {
-            return Err(bad(&"a video's name must end in .mp4"));
-        }
         if !(fps > 0.0 && fps <= 1000.0) {
             return Err(bad(&format_args!("a video has up to 1000 frames a second, not {fps}")));
         }

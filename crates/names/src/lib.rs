@@ -4,4 +4,4 @@ mod choice;
 mod path;
 
 pub use choice::{UnknownName, choose};
-pub use path::{BadPath, check_folder, check_input, check_output};
+pub use path::{BadPath, FileKind, check_file, check_folder, check_input, check_output};

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 /// A path that cannot be what it was given for.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct BadPath(PathBuf, &'static str);
+pub struct BadPath(PathBuf, String);
 
 /// Fails if nothing is at a path that is to be read.
 ///
@@ -19,19 +19,98 @@ pub fn check_input(path: impl AsRef<Path>) -> Result<(), BadPath> {
     // Any other cause is left to the reader to name.
     match path.metadata().map_err(|error| error.kind()) {
         Err(NotFound | NotADirectory) => {
-            Err(BadPath(path.into(), "there is no such file or folder"))
+            Err(BadPath(path.into(), "there is no such file or folder".into()))
         }
         _ => Ok(()),
     }
 }
 
-/// Fails now for a file that could not be written after hours of work.
-pub fn check_output(file: impl AsRef<Path>) -> Result<(), BadPath> {
+/// As [`check_input`], where a folder will not do.
+pub fn check_file(path: impl AsRef<Path>) -> Result<(), BadPath> {
+    match path.as_ref() {
+        folder if folder.is_dir() => Err(BadPath(folder.into(), "a folder, not a file".into())),
+        file => check_input(file),
+    }
+}
+
+/// What an output file holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileKind {
+    /// HTML.
+    Page,
+    /// MJAI, which may be compressed.
+    Log,
+    /// Parquet.
+    Table,
+    /// TOML.
+    Criteria,
+    /// ONNX.
+    Policy,
+    /// MP4.
+    Video,
+    /// SQLite.
+    Backup,
+}
+
+impl FileKind {
+    /// What it is called, and its endings with the usual one first.
+    fn endings(self) -> (&'static str, &'static [&'static str]) {
+        match self {
+            FileKind::Page => ("a page", &["html", "htm"]),
+            FileKind::Log => ("an MJAI log", &["jsonl", "json", "ndjson", "mjson", "mjai"]),
+            FileKind::Table => ("a Parquet table", &["parquet"]),
+            FileKind::Criteria => ("a criteria file", &["toml"]),
+            FileKind::Policy => ("a policy", &["onnx"]),
+            FileKind::Video => ("a video", &["mp4"]),
+            FileKind::Backup => ("a backup", &["sqlite", "sqlite3", "db"]),
+        }
+    }
+
+    fn fits(self, file: &Path) -> bool {
+        let ends_in = |file: &Path, endings: &[&str]| {
+            file.extension()
+                .is_some_and(|own| endings.iter().any(|it| own.eq_ignore_ascii_case(it)))
+        };
+        match self {
+            FileKind::Page | FileKind::Log | FileKind::Table if is_stream(file) => true,
+            FileKind::Log if ends_in(file, &["gz", "zst"]) => {
+                let inner = file.with_extension("");
+                inner.extension().is_none() || ends_in(&inner, self.endings().1)
+            }
+            _ => ends_in(file, self.endings().1),
+        }
+    }
+}
+
+/// Whether it is a device, a pipe or an open descriptor, whose name says nothing of its content.
+fn is_stream(file: &Path) -> bool {
+    let is_descriptor = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"]
+        .iter()
+        .any(|place| file.starts_with(place));
+    file.metadata().is_ok_and(|about| is_descriptor || !about.is_file())
+}
+
+/// Fails now for a file that could not be written after hours of work, or whose name is that of
+/// another kind of file, which it might replace.
+///
+/// ```
+/// use shiai_names::{FileKind, check_output};
+///
+/// assert!(check_output("games.JSONL.gz", FileKind::Log).is_ok());
+/// let error = check_output("bot.py", FileKind::Page).unwrap_err();
+/// assert_eq!(error.to_string(), "bot.py: the name of a page must end in .html");
+/// ```
+pub fn check_output(file: impl AsRef<Path>, kind: FileKind) -> Result<(), BadPath> {
     let file = file.as_ref();
     let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty());
     let names_folder = file.to_string_lossy().ends_with(std::path::is_separator);
     if names_folder || file.is_dir() || folder.is_some_and(|folder| !folder.is_dir()) {
-        return Err(BadPath(file.into(), "not a file in an existing folder"));
+        return Err(BadPath(file.into(), "not a file in an existing folder".into()));
+    }
+    if !kind.fits(file) {
+        let (what, endings) = kind.endings();
+        let cause = format!("the name of {what} must end in .{}", endings[0]);
+        return Err(BadPath(file.into(), cause));
     }
     Ok(())
 }
@@ -41,7 +120,7 @@ pub fn check_folder(folder: impl AsRef<Path>) -> Result<(), BadPath> {
     // Without its last separator, the name of a file is found.
     let folder = folder.as_ref().components().as_path();
     match folder.ancestors().find(|path| path.exists()) {
-        Some(file) if !file.is_dir() => Err(BadPath(file.into(), "not a folder")),
+        Some(file) if !file.is_dir() => Err(BadPath(file.into(), "not a folder".into())),
         _ => Ok(()),
     }
 }

@@ -23,10 +23,16 @@ fn run_command(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
     py.detach(|| shiai::run(arguments))
 }
 
-/// Raises ValueError for a file that could not be written after hours of work.
+/// Raises ValueError unless a page may be written there.
 #[pyfunction]
-fn check_output(file: PathBuf) -> PyResult<()> {
-    shiai::check_output(file).map_err(errors::value_error)
+fn check_page(file: PathBuf) -> PyResult<()> {
+    shiai::check_output(file, shiai::FileKind::Page).map_err(errors::value_error)
+}
+
+/// Raises ValueError unless a policy may be written there.
+#[pyfunction]
+fn check_policy(file: PathBuf) -> PyResult<()> {
+    shiai::check_output(file, shiai::FileKind::Policy).map_err(errors::value_error)
 }
 
 /// The native part of shiai. Import its names from the modules that publish them.
@@ -34,7 +40,8 @@ fn check_output(file: PathBuf) -> PyResult<()> {
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add_function(wrap_pyfunction!(run_command, module)?)?;
-    module.add_function(wrap_pyfunction!(check_output, module)?)?;
+    module.add_function(wrap_pyfunction!(check_page, module)?)?;
+    module.add_function(wrap_pyfunction!(check_policy, module)?)?;
     module.add_class::<ray::Worker>()?;
     shiai::provide_extras(shiai::Extras {
         doom: doom::open,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import difflib
 import importlib
 import inspect
 import textwrap
@@ -49,7 +50,8 @@ def _meant(name: str) -> str:
         return choose_env(name, known)
     except ValueError as error:
         message = textwrap.shorten(str(error), 200, placeholder=" and more: see shiai envs")
-    if not find_spec("ale_py"):
+    typed, *stems = (key.lower().split("-v")[0] for key in [name, *known])
+    if not difflib.get_close_matches(typed, stems, cutoff=0.75) and not find_spec("ale_py"):
         message += "\nAtari games need: pip install 'gymnasium[atari]'"
     raise gymnasium.error.NameNotFound(message)
 

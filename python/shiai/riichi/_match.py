@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Protocol, TypeAlias
 
-from shiai._native import Action, GameRule, Observation, run_match
+from shiai._native import Action, GameRule, Observation, check_page, run_match
 from shiai.riichi.agents import Agent, BuiltInAgent
 
 
@@ -59,6 +59,8 @@ def match(
     >>> print(match("greedy", "random", games=100)["verdict"]["text"])
     greedy is better than random
     """
+    if html is not None:
+        check_page(html)
     listed = [
         one for some in agents for one in (some if isinstance(some, list | tuple) else [some])
     ]
@@ -72,7 +74,6 @@ def match(
             "rule_name": "custom" if isinstance(rule, GameRule) else str(rule),
             "threads": threads,
             "logs": logs,
-            "html": html,
             "until_decided": until_decided,
             "margin": margin,
             "first_block": first_block,

@@ -1,8 +1,10 @@
 """What the native module needs from Python to seat `py:` agents."""
 
 import ctypes
+import hashlib
 import importlib
 import importlib.util
+import inspect
 import os
 import sys
 import traceback
@@ -34,6 +36,14 @@ def find_class(name: str) -> type:
         hint = f"; it has {', '.join(agents)}" if agents else ""
         raise ValueError(f"{place} has no class {attribute}{hint}")
     return found
+
+
+def version_of(agent: type) -> str:
+    """Return a hash of the file that defines a class, or nothing if it has no file."""
+    try:
+        return hashlib.sha256(Path(inspect.getfile(agent)).read_bytes()).hexdigest()
+    except (OSError, TypeError):
+        return ""
 
 
 def _import(name: str) -> ModuleType:

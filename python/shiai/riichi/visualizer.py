@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, Self
 from uuid import uuid4
 
-from shiai._native import Replay, RiichiEnv, WinResult
+from shiai._native import Replay, RiichiEnv, WinResult, check_page
 
 __all__ = ["HTML", "GameViewer"]
 
@@ -69,7 +69,8 @@ class GameViewer:
         return self.show().data
 
     def save(self, path: str | PathLike[str]) -> None:
-        """Writes one page that works offline."""
+        """Writes one page that works offline. Its name must end in `.html`."""
+        check_page(path)
         file = Path(path)
         file.write_text(self._replay.document(file.stem), encoding="utf-8")
 

@@ -16,7 +16,7 @@ from torch import Tensor
 from torch.utils.tensorboard import SummaryWriter
 from tqdm.auto import tqdm
 
-from shiai._native import check_output
+from shiai._native import check_policy
 from shiai.riichi import encoder_info
 from shiai.train import checkpoint
 from shiai.train.checkpoint import Place
@@ -63,9 +63,7 @@ class Run:
         self.output, self.seed = Path(options["output"]), options.get("seed", 0)
         self.checkpoint = checkpoint.beside(self.output)
         self.curves = self.output.with_suffix(".curves")
-        check_output(self.output)
-        if self.output.suffix.lower() != ".onnx":
-            raise ValueError(f"{self.output}: the name of a policy must end in .onnx")
+        check_policy(self.output)
         self.device, self.limit = _device(options.get("device")), 60 * options.get("minutes", 10)
         torch.set_num_threads(options.get("threads", torch.get_num_threads()))
         torch.manual_seed(self.seed)

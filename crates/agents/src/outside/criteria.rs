@@ -26,6 +26,7 @@ pub fn find_criteria(
         Err(error) if !path.exists() && path.extension().is_none() => {
             return Err(Error::Setup(format!("{error} (no such file either)")));
         }
+        Err(_) if path.is_dir() => return Err(Error::Setup("a folder, not a file".into())),
         Err(_) => shiai_logs::read_text(path).map_err(|error| Error::Setup(error.to_string()))?,
     };
     Criteria::parse(&text, schema)

@@ -113,9 +113,9 @@ impl Client {
                 attend(socket, agent, validates, &mut note, &mut stop)
             });
             match outcome {
-                Ok(_) if validates => {
+                Ok((played, _)) if validates => {
                     (report.validated, has_passed, validates) = (true, true, false);
-                    note(Note::Validated);
+                    note(Note::Validated(&played));
                 }
                 Ok((played, broke_down)) => {
                     (pause, breakdowns) = (PAUSES.0, if broke_down { breakdowns + 1 } else { 0 });

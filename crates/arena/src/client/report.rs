@@ -21,6 +21,17 @@ pub struct Played {
     pub faults: u32,
 }
 
+impl Played {
+    /// The end of the line about it.
+    fn fault_count(&self) -> String {
+        match self.faults {
+            0 => String::new(),
+            1 => ", after 1 fault".into(),
+            faults => format!(", after {faults} faults"),
+        }
+    }
+}
+
 /// What a [`Client`](super::Client) has done.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Report {
@@ -35,8 +46,8 @@ pub struct Report {
 /// News for whoever watches a [`Client`](super::Client).
 #[derive(Clone, Copy, Debug)]
 pub enum Note<'a> {
-    /// The bot has passed validation.
-    Validated,
+    /// The bot has passed validation in this game.
+    Validated(&'a Played),
     /// A ranked game has ended.
     Played(&'a Played),
     /// The first fault of a game.
@@ -48,10 +59,13 @@ pub enum Note<'a> {
 impl std::fmt::Display for Note<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         match self {
-            Note::Validated => write!(f, "validation passed"),
-            Note::Played(Played { game_uuid, seat, rank, scores, .. }) => {
+            Note::Validated(game) => write!(f, "validation passed{}", game.fault_count()),
+            Note::Played(game @ Played { game_uuid, seat, rank, scores, .. }) => {
                 write!(f, "place {rank} of {} with {} points", scores.len(), scores[*seat].0)?;
-                game_uuid.iter().try_for_each(|uuid| write!(f, " in game {}", uuid.escape_debug()))
+                game_uuid
+                    .iter()
+                    .try_for_each(|uuid| write!(f, " in game {}", uuid.escape_debug()))?;
+                f.write_str(&game.fault_count())
             }
             Note::Fault(Fault { cause, stderr, .. }) => {
                 write!(f, "{}", format!("fault: {cause}\n{stderr}").trim_end())

@@ -116,7 +116,11 @@ impl Store {
                 )
             }
             None => {
+                let is_new = !path.exists();
                 let opened = Store::connect(&sqlite_url(&path, "rwc")?).await;
+                if is_new && opened.is_ok() {
+                    tracing::info!("made a new arena in {}", data.display());
+                }
                 opened.with_context(|| format!("cannot open {}", path.display()))
             }
             Some(store) => Ok(File::create(mark).map(|_| store)?),

@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 use shiai_arena::{Bot, Config, Server, Storage, Store, checked_name};
-use shiai_names::{check_folder, check_input, check_output};
+use shiai_names::{FileKind, check_file, check_folder, check_input, check_output};
 use shiai_riichi::Players;
 
 use crate::interrupt::catch_interrupt;
@@ -56,7 +56,7 @@ enum Command {
     Backup {
         #[command(flatten)]
         storage: Storage,
-        /// The file, which must not exist yet
+        /// The .sqlite file, which must not exist yet
         #[arg(short, long, value_name = "FILE")]
         output: PathBuf,
     },
@@ -87,16 +87,20 @@ pub fn run(Args { command, json }: Args) -> Result<Verdict> {
         let storage = match &command {
             Command::Serve(config) => return serve(Config::clone(config), report).await,
             Command::AddBot { bot, .. } => checked_name(&bot.name).map(|_| &bot.storage)?,
-            Command::Restore { file, storage } => check_input(file).map(|()| storage)?,
+            Command::Restore { file, storage } => check_file(file).map(|()| storage)?,
             Command::RotateToken(bot) | Command::RetireBot(bot) => existing(&bot.storage)?,
             Command::Bots(storage) => existing(storage)?,
             Command::Backup { storage, output } => {
-                check_output(output)?;
+                check_output(output, FileKind::Backup)?;
                 existing(storage)?
             }
         };
         check_folder(&storage.data)?;
+        let is_new = storage.database.is_none() && !storage.data.join(Store::FILE).exists();
         let store = Store::open(storage).await?;
+        if is_new {
+            eprintln!("made a new arena in {}", storage.data.display());
+        }
         let outcome = manage(&store, &command).await;
         store.close().await;
         outcome.and_then(|(text, object)| Ok(report(text, object)?))

@@ -3,6 +3,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::Result;
+use clap::builder::UnknownArgumentValueParser;
 use shiai_arena::client::{Client, Note, Stop};
 
 use crate::agents::AgentOptions;
@@ -10,11 +11,13 @@ use crate::interrupt::catch_interrupt;
 use crate::outcome::{Verdict, usage};
 use crate::output::{count, print};
 
+const NO_TOKEN: &str = "set SHIAI_TOKEN to the bot's token";
+
 /// Put an agent on an arena: shiai's, or any with RiichiLab's protocol
 ///
 /// The token comes from the variable SHIAI_TOKEN. The bot validates if it has to, and then plays
 /// ranked games, reconnecting after each and after any failure. Ctrl-C lets it finish its game, and
-/// a second Ctrl-C leaves at once.
+/// a second Ctrl-C leaves at once. Exits with 1 if the agent had a fault.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Example:
@@ -26,6 +29,9 @@ pub struct Args {
     /// The arena's ws:// or wss:// address. With the path /ws/validate, the bot only validates
     #[arg(long)]
     url: String,
+    /// Only refused, since other users of the computer can read a command line.
+    #[arg(long = "token", hide = true, value_parser = UnknownArgumentValueParser::suggest(NO_TOKEN))]
+    _token: Option<String>,
     /// Stop after this many ranked games [default: never]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     games: Option<u64>,
@@ -37,18 +43,20 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Verdict> {
-    let token =
-        std::env::var("SHIAI_TOKEN").map_err(|_| usage("set SHIAI_TOKEN to the bot's token"))?;
+    let token = std::env::var("SHIAI_TOKEN").map_err(|_| usage(NO_TOKEN))?;
     let client = Client::new(&args.url, &token)?;
     let stop = catch_interrupt()?;
     // It is waited for even after Ctrl-C, so that it can finish its game.
     let agent = args.options.load(&args.agent, Default::default())?;
-    let mut told = false;
+    let (mut told, mut faulted) = (false, false);
     let report = client.play(
         &agent,
         args.games,
         |note| match note {
-            Note::Fault(_) | Note::Retrying(_) => eprintln!("{note}"),
+            Note::Fault(_) | Note::Retrying(_) => {
+                faulted |= matches!(note, Note::Fault(_));
+                eprintln!("{note}");
+            }
             _ if args.json => {}
             _ => drop(print(note)),
         },
@@ -69,5 +77,5 @@ pub fn run(args: Args) -> Result<Verdict> {
             places / games as f64
         ))?;
     }
-    Ok(if report.interrupted { Verdict::Interrupted } else { Verdict::Success })
+    Ok(Verdict::of_play(report.interrupted, faulted))
 }

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 use serde_json::json;
 use shiai_logs::{Compression, Game, LogError, Source, WholeFile, find_logs};
-use shiai_names::{check_folder, check_input, check_output};
+use shiai_names::{FileKind, check_folder, check_input, check_output};
 use shiai_riichi::Rules;
 
 use crate::files::{cannot_write, demand_logs, failure, write};
@@ -29,7 +29,7 @@ pub struct Args {
     /// A log file, or a folder or zip archive of them
     #[arg(value_name = "LOG")]
     log: PathBuf,
-    /// The file to write, compressed if it ends in .gz or .zst. A folder, or a name with no
+    /// The .jsonl file to write, compressed if .gz or .zst follows. A folder, or a name with no
     /// extension for several files, gets one .jsonl for each [default: standard output]
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
@@ -79,7 +79,7 @@ pub fn run(args: Args) -> Result<Verdict> {
     });
     let file = output.filter(|_| folder.is_none());
     folder.map(check_folder).transpose()?;
-    file.map(check_output).transpose()?;
+    file.map(|file| check_output(file, FileKind::Log)).transpose()?;
     let inputs: HashSet<PathBuf> = (sources.iter().map(|source| &source.path).chain([&args.log]))
         .flat_map(|path| path.canonicalize())
         .collect();

@@ -7,7 +7,7 @@ use askama::Template;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 use shiai_gym::{Options, Space, Spec, host, ids, make, thumbnail};
-use shiai_names::check_output;
+use shiai_names::{FileKind, check_output};
 
 use crate::files::write;
 use crate::outcome::Verdict;
@@ -124,7 +124,7 @@ fn text(listings: &[Listing]) -> String {
 }
 
 pub fn run(args: Args) -> Result<Verdict> {
-    args.html.as_deref().map(check_output).transpose()?;
+    args.html.iter().try_for_each(|page| check_output(page, FileKind::Page))?;
     let ids = ids()?;
     let each = progress(ids.len() as u64, "environments").wrap_iter(ids.into_iter());
     let listings: Vec<_> = each.map(|id| Listing::new(id, args.html.is_some())).collect();

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use serde_json::json;
 use shiai_decisions::{Shelf, export};
-use shiai_names::{check_input, check_output};
+use shiai_names::{FileKind, check_input, check_output};
 
 use crate::outcome::{Verdict, usage};
 use crate::output::{count, harmless, print};
@@ -32,7 +32,7 @@ pub struct Args {
 
 pub fn run(Args { record, output, json }: Args) -> Result<Verdict> {
     check_input(&record)?;
-    check_output(&output)?;
+    check_output(&output, FileKind::Table)?;
     let (shelf, mut failed) = (Shelf::new(&record), Vec::new());
     ensure!(!shelf.names()?.is_empty(), "{}: no record of decisions is in it", record.display());
     ensure!(!shelf.holds(&output), usage(format_args!("{} is a record", output.display())));

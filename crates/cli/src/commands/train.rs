@@ -7,7 +7,7 @@ use anyhow::Result;
 use indicatif::HumanDuration;
 use serde_json::{Value, json};
 use shiai_dataset::Encoder;
-use shiai_names::{check_input, check_output, choose};
+use shiai_names::{FileKind, check_input, check_output, choose};
 
 use crate::extras::extras;
 use crate::options::{RuleOptions, Threads, minutes};
@@ -72,7 +72,7 @@ enum Method {
 
 #[derive(clap::Args)]
 struct Shared {
-    /// The file for the policy
+    /// The .onnx file for the policy
     #[arg(short, long, value_name = "FILE")]
     output: String,
     /// The time for the whole training, earlier runs included
@@ -112,7 +112,7 @@ impl Shared {
         // A training that was killed has its checkpoint, but no policy yet.
         let lacks_checkpoint = |start: &&Path| !start.with_extension("checkpoint.pt").exists();
         self.start.iter().map(Path::new).filter(lacks_checkpoint).try_for_each(check_input)?;
-        check_output(&self.output)?;
+        check_output(&self.output, FileKind::Policy)?;
         let shared = json!({
             "output": self.output,
             "minutes": self.minutes.as_secs_f64() / 60.0,

@@ -154,7 +154,7 @@ fn a_fault_is_reproduced_by_its_block_and_kept_by_its_log() {
     let agent = run("--games 120 --logs games");
     let fault = agent["first_faults"].as_array().unwrap().last().unwrap();
     assert_ne!(fault["block"], 0);
-    let again = run(&format!("--first-block {} --games 1", fault["block"]));
+    let again = run(&format!("--games 120 --first-block {} --games 1", fault["block"]));
     assert!(again["first_faults"].as_array().unwrap().contains(fault));
     assert_eq!(run("--games 120 --logs games"), agent);
 

@@ -66,7 +66,7 @@ fn a_missing_input_is_wrong_usage() {
         "train ppo --rule @ -o new.onnx",
         "arena restore @ --data new",
         "arena bots --data @",
-        "arena backup --data @ -o new",
+        "arena backup --data @ -o new.sqlite",
         "arena rotate-token mine --data @",
         "arena retire-bot mine --data @",
         "bot onnx:@ --url ws://127.0.0.1:0",
@@ -98,6 +98,65 @@ fn a_file_that_cannot_be_written_is_refused_before_the_work() {
     ];
     assert_refused("absent/new.mp4", "not a file in an existing folder", &lines);
     assert_refused("absent/", "not a file in an existing folder", &lines[..2]);
+}
+
+#[test]
+fn an_output_never_replaces_a_file_of_another_kind() {
+    let home = home();
+    fs::write(home.path().join("bot.py"), "mine").unwrap();
+    for (line, ending) in [
+        ("match greedy random --html bot.py", "html"),
+        ("view --html games/0_000000_0.jsonl games/0_000000_1.jsonl", "html"),
+        ("view runs --html bot.py", "html"),
+        ("envs --html bot.py", "html"),
+        ("view runs --video bot.py", "mp4"),
+        ("play CartPole-v1 random --video /dev/null", "mp4"),
+        ("convert games -o bot.py", "jsonl"),
+        ("convert games -o games.tar.gz", "jsonl"),
+        ("convert games/0_000000_0.jsonl -o note", "jsonl"),
+        ("train ppo -o bot.py", "onnx"),
+        ("arena backup --data empty -o new.py", "sqlite"),
+        ("tune CartPole-v1 cartpole -o bot.py", "toml"),
+        ("export runs -o table.csv", "parquet"),
+    ] {
+        if cfg!(unix) || !line.contains("/dev") {
+            run(home.path(), line).fails(2, &format!("must end in .{ending}\n"));
+        }
+    }
+    assert_eq!(fs::read_to_string(home.path().join("bot.py")).unwrap(), "mine");
+    for line in ["view games --html A.HTM", "convert games -o a.JSON.zst", "convert games -o a.gz"]
+    {
+        shiai_in(home.path(), &format!("{line} --json")).json(0);
+    }
+    #[cfg(unix)]
+    for line in ["view games --html", "convert games/0_000000_0.jsonl -o", "export runs -o"] {
+        shiai_in(home.path(), &format!("{line} /dev/null --json")).json(0);
+        let out = fs::File::create(home.path().join("out")).unwrap();
+        let mut command = command(home.path(), &format!("{line} /dev/stdout"));
+        assert!(command.stdout(out).status().unwrap().success(), "{line}");
+    }
+}
+
+#[test]
+fn a_folder_in_place_of_a_file_is_refused() {
+    let lines = [
+        "match greedy random --rule @",
+        "verify games --rule @",
+        "match onnx:@ greedy",
+        "arena restore @ --data new",
+    ];
+    assert_refused("empty", "a folder, not a file", &lines);
+    run(home().path(), "play CartPole-v1 criteria:empty").fails(2, "a folder, not a file");
+}
+
+#[test]
+fn a_new_arena_is_announced() {
+    let home = tempdir().unwrap();
+    let said = |line| {
+        Run::from(command(home.path(), line).env_remove("SHIAI_DATABASE").output().unwrap()).stderr
+    };
+    assert_eq!(said("arena add-bot one --data arnea"), "made a new arena in arnea\n");
+    assert_eq!(said("arena add-bot two --data arnea"), "");
 }
 
 #[test]

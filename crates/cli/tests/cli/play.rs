@@ -37,11 +37,25 @@ fn options_reach_the_environment() {
 }
 
 #[test]
+fn the_last_of_a_repeated_option_counts_and_settings_add_up() {
+    let options = "--episodes 9 --set max_episode_steps=3 --set gravity=1 --episodes 2 --json";
+    assert_eq!(returns(&shiai(&format!("play CartPole-v0 random {options}")).json(0)), [3.0; 2]);
+}
+
+#[test]
+fn a_flag_of_the_episodes_is_counted() {
+    let text = shiai("play CartPole-v0 criteria:cartpole --backend random --episodes 2").stdout;
+    assert!(text.ends_with("\nfell in 2 of 2 episodes\n"), "{text}");
+}
+
+#[test]
 fn wrong_usage_names_its_cause() {
     shiai("play cartpole random").fails(2, r#"did you mean "CartPole-v1"?"#);
     shiai("play Humanoid-v1 random").fails(2, "pip install shiai");
     shiai("play CartPole-v1 py:a:B").fails(2, "pip install shiai");
     shiai("play CartPole-v1 clever").fails(2, "an agent is random");
+    shiai("play CartPole-v1 cartpole").fails(2, "did you mean criteria:cartpole?");
+    shiai("play CartPole-v1 policy.onnx").fails(2, "did you mean onnx:policy.onnx?");
     shiai("play CartPole-v1 greedy").fails(2, "play in shiai match");
     shiai("play Pendulum-v1 random --set gravity=1").fails(2, "choose from g, max_episode_steps");
     shiai("play CartPole-v1 random --set gravty=1").fails(2, r#"did you mean "gravity"?"#);

@@ -44,7 +44,6 @@ pub struct Settings<'py> {
     rule_name: String,
     threads: Option<i64>,
     logs: Option<PathBuf>,
-    html: Option<PathBuf>,
     until_decided: bool,
     margin: f64,
     first_block: i64,
@@ -54,7 +53,6 @@ pub struct Settings<'py> {
 
 impl Settings<'_> {
     fn contest(&self, options: &Options) -> PyResult<Match> {
-        self.html.iter().try_for_each(shiai::check_output).map_err(value_error)?;
         let load = |agent| entrant(agent, options);
         let agents = self.agents.iter().map(load).collect::<PyResult<Vec<_>>>()?;
         for warning in agents.iter().flat_map(Entrant::warnings) {

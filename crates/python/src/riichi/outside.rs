@@ -1,6 +1,7 @@
 //! Python objects as agents of a match.
 
 use std::cell::RefCell;
+use std::fmt::Display;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, OnceLock};
 use std::thread;
@@ -14,7 +15,7 @@ use shiai_riichi::Action as Move;
 
 use super::action::Action;
 use super::observation::Observation;
-use crate::args::{bounded, wrong_type};
+use crate::args::wrong_type;
 use crate::errors::value_error;
 
 /// Calls a function of `shiai.riichi._outside`.
@@ -36,15 +37,18 @@ pub fn load(name: &str, options: &Options) -> Result<Arc<dyn Driver>, String> {
 
 /// The driver for a class of agents, or for one agent that plays all its seats.
 pub fn driver(source: &Bound<'_, PyAny>, options: &Options) -> PyResult<Arc<dyn Driver>> {
+    let class = source.cast::<PyType>().map_or_else(|_| source.get_type(), Bound::clone);
     let batched = source.hasattr("act_batch")?;
     if !batched && !source.hasattr("act")? {
-        return Err(PyTypeError::new_err(format!("{source} has neither act nor act_batch")));
+        let name = class.name()?;
+        return Err(PyTypeError::new_err(format!("{name} has neither act nor act_batch")));
     }
     Ok(Arc::new(PythonAgent {
         is_class: source.is_instance_of::<PyType>(),
         batched,
         explains: !batched && source.hasattr("explain")?,
         source: Arc::new(source.clone().unbind()),
+        version: helper(source.py(), "version_of", class)?.extract()?,
         clock: Clock::new(options),
     }))
 }
@@ -54,6 +58,8 @@ struct PythonAgent {
     is_class: bool,
     batched: bool,
     explains: bool,
+    /// A hash of the file that defines its class, as it was when the agent was loaded.
+    version: String,
     clock: Clock,
 }
 
@@ -87,10 +93,16 @@ fn chosen(answer: &Bound<'_, PyAny>, obs: &Observation) -> PyResult<Move> {
     if let Ok(action) = answer.cast::<Action>() {
         return action.get().choice.resolve(&obs.view()?).map_err(value_error);
     }
-    let id =
+    let id: i64 =
         answer.extract().map_err(|_| wrong_type("an answer is an Action or its id", answer))?;
-    let id = bounded("an action id", id, 0..=Move::COUNT as i64 - 1)?;
-    Ok(Move::from_id(id).expect("the id is in range"))
+    let refuse = |cause: &dyn Display| {
+        value_error(format!("it answered the number {id}, which is taken as an action id: {cause}"))
+    };
+    let action = id.try_into().ok().and_then(Move::from_id);
+    let action =
+        action.ok_or_else(|| refuse(&format_args!("ids are from 0 to {}", Move::COUNT - 1)))?;
+    obs.view()?.check(action).map_err(|cause| refuse(&cause))?;
+    Ok(action)
 }
 
 fn explained(opinion: &Bound<'_, PyAny>, obs: &Observation) -> PyResult<Opinion> {
@@ -241,6 +253,10 @@ impl PythonAgent {
 }
 
 impl Driver for PythonAgent {
+    fn version(&self) -> String {
+        self.version.clone()
+    }
+
     fn games_at_once(&self) -> Option<usize> {
         Some(match (self.batched, self.is_class) {
             (true, _) => 256,

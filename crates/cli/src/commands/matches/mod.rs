@@ -14,7 +14,7 @@ use std::time::Instant;
 
 use anyhow::Result;
 use shiai_agents::Match;
-use shiai_names::check_output;
+use shiai_names::{FileKind, check_output};
 
 use crate::agents::AgentOptions;
 use crate::files::{OutputFolder, write};
@@ -100,7 +100,7 @@ impl Args {
 }
 
 pub fn run(args: Args, line: &[OsString]) -> Result<Verdict> {
-    args.html.as_deref().map(check_output).transpose()?;
+    args.html.iter().try_for_each(|page| check_output(page, FileKind::Page))?;
     let _logs = args.logs.as_deref().map(OutputFolder::check).transpose()?;
     let mut contest = args.contest(catch_interrupt()?)?;
     if args.ray.is_set() {
@@ -127,9 +127,5 @@ pub fn run(args: Args, line: &[OsString]) -> Result<Verdict> {
         print(format_args!("{} in {seconds:.2} s", count(report.decisions, "decision")))?;
     }
     written.transpose()?;
-    Ok(match (report.interrupted, report.faults()) {
-        (true, _) => Verdict::Interrupted,
-        (false, 0) => Verdict::Success,
-        (false, _) => Verdict::Failure,
-    })
+    Ok(Verdict::of_play(report.interrupted, report.faults() > 0))
 }

@@ -143,7 +143,7 @@ pub fn faults(report: &Report) -> String {
                 shown.push(&fault.cause);
                 let _ = writeln!(text, "  {}", harmless(&fault.cause));
                 let _ = writeln!(text, "    at {}: {}", place(fault), fault.event);
-                let _ = writeln!(text, "    to reproduce: {}", replay(fault));
+                let _ = writeln!(text, "    to reproduce, add to the command: {}", replay(fault));
                 text.extend(fault.stderr.lines().map(|line| format!("    | {}\n", harmless(line))));
             }
         }

@@ -1,11 +1,14 @@
 //! From an agent's name to a player of an environment.
 
 use anyhow::Result;
-use shiai_agents::BotKind;
+use shiai_agents::{BotKind, missing_kind};
 use shiai_gym::{Agent, RandomAgent, Spec, host};
 
 use super::policy::Policy;
+use crate::criteria::games;
 use crate::outcome::usage;
+
+const KINDS: &str = "random, py:FILE.py:Class, py:module:Class, onnx:FILE or criteria:FILE.toml";
 
 pub fn load(name: &str, spec: &Spec) -> Result<Box<dyn Agent>> {
     let (kind, rest) = name.split_once(':').unwrap_or((name, ""));
@@ -23,7 +26,11 @@ pub fn load(name: &str, spec: &Spec) -> Result<Box<dyn Agent>> {
         (bot, "") if bot.parse::<BotKind>().is_ok() => {
             Err("the riichi bots play in shiai match, or here as --set opponents=NAME".into())
         }
-        _ => Err("an agent is random, py:FILE.py:Class, py:module:Class, onnx:FILE or criteria:FILE.toml".into()),
+        _ => {
+            let venue = games::describe(&spec.id, Default::default());
+            let advice = missing_kind(name, venue.map_or(&[], |venue| venue.bundled));
+            Err(advice.unwrap_or_else(|| format!("an agent is {KINDS}")))
+        }
     };
     loaded.map_err(|cause| usage(format_args!("{name}: {cause}")))
 }

@@ -91,10 +91,9 @@ impl Report<'_> {
             goal.unwrap_or_default()
         ));
         for (name, mean) in self.mean_figures().iter().filter(|_| self.episodes.len() > 1) {
-            let first = &self.episodes[0].figures[name];
-            let is_same = self.episodes.iter().all(|episode| episode.figures[name] == *first);
-            lines.push(match first.is_boolean() && is_same {
-                true => format!("{} {} in all", harmless(name), shown(first)),
+            let raised = self.episodes.iter().filter(|episode| episode.figures[name] == true);
+            lines.push(match self.episodes[0].figures[name].is_boolean() {
+                true => format!("{} in {} of {played}", harmless(name), raised.count()),
                 false => format!("mean {} {}", harmless(name), shown(mean)),
             });
         }

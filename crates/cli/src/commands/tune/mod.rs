@@ -12,7 +12,7 @@ use serde_json::json;
 use shiai_criteria::http::{Access, Chat};
 use shiai_criteria::tune::{Adviser, Progress, Score, Search, chart};
 use shiai_criteria::{Agent, Error, Wallet};
-use shiai_names::check_output;
+use shiai_names::{FileKind, check_output};
 use similar::TextDiff;
 
 use crate::criteria::games::{self, Venue};
@@ -38,7 +38,7 @@ pub struct Args {
     /// A criteria file, or the name of bundled criteria
     #[arg(value_name = "CRITERIA")]
     criteria: String,
-    /// The file for the best criteria
+    /// The .toml file for the best criteria
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     #[command(flatten)]
@@ -146,7 +146,7 @@ pub fn run(args: Args, line: &[OsString]) -> Result<Verdict> {
     let stop = catch_interrupt()?;
     let (output, picture) = (&args.output, args.output.with_extension("chart.svg"));
     let name = args.name();
-    check_output(output)?;
+    check_output(output, FileKind::Criteria)?;
     ensure!(!is_same_file(name.as_ref(), output), usage("-o would overwrite the first criteria"));
     if args.ray.is_set() {
         args.backend.check_spread()?;

@@ -8,7 +8,8 @@ use crate::serve::ServeOptions;
 /// Replay games or recorded decisions in a browser, or write them into one page
 ///
 /// Shows each round's key events, the odds of each discard, and what the agents thought. It serves
-/// the page to this computer only, until Ctrl-C.
+/// the page to this computer only, until Ctrl-C. With --html or --json, it exits with 1 if the
+/// reviewer had a fault.
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  shiai view logs/\n  shiai view logs/ --deal-ins bot.py\n  shiai view game.jsonl --review sensei --html game.html"

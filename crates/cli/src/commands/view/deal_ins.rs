@@ -13,12 +13,16 @@ pub struct DealIn {
     pub seat: Seat,
 }
 
-/// Among the players whose names have `name` in them, in any letter case.
+/// Whether a player's name has `name` in it, in any letter case.
+pub fn is_called(player: &str, name: &str) -> bool {
+    player.to_lowercase().contains(&name.to_lowercase())
+}
+
+/// Among the players who are [called](is_called) so.
 pub fn largest(game: &Game, name: &str) -> Option<DealIn> {
-    let (name, events) = (name.to_lowercase(), &game.events);
-    let is_named = |seat: Seat| {
-        game.header.names.get(seat.index()).is_some_and(|own| own.to_lowercase().contains(&name))
-    };
+    let events = &game.events;
+    let is_named =
+        |seat: Seat| game.header.names.get(seat.index()).is_some_and(|own| is_called(own, name));
     let mut deal_ins: Vec<DealIn> = Vec::new();
     for (at, event) in events.iter().enumerate() {
         let Event::Win(win) = event else { continue };

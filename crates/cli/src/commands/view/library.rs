@@ -1,5 +1,6 @@
 //! The games at a path. Only their places are kept; a replay is made when it is wanted.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 use std::sync::Arc;
@@ -11,12 +12,16 @@ use shiai_logs::{LogError, Record, Source, find_logs, replay};
 use shiai_viewer::Replay;
 use shiai_viewer::page::{self, Listing};
 
-use super::deal_ins::{DealIn, largest};
+use super::deal_ins::{DealIn, is_called, largest};
 use super::review::Reviewer;
+use crate::outcome::usage;
 use crate::output::{harmless, progress};
 
 /// The most files that a folder may hold, since a browser lists them all.
 const MAX_FILES: usize = 20_000;
+
+/// The most players that an error lists.
+const MAX_NAMES: usize = 20;
 
 pub struct Library {
     pub games: Vec<Listed>,
@@ -32,6 +37,7 @@ pub struct Listed {
     index: usize,
     /// The path below the folder, and the game's number if the file has several.
     pub label: String,
+    players: Vec<String>,
     /// The deal-in that it is listed for, if any.
     deal_in: Option<DealIn>,
 }
@@ -88,13 +94,30 @@ impl Library {
         }
     }
 
-    /// Keeps the games with a deal-in, the largest loss first.
-    pub fn keep_deal_ins(&mut self) {
+    /// Keeps the games with a deal-in of the player `name`, the largest loss first.
+    pub fn keep_deal_ins(&mut self, name: &str) -> Result<()> {
+        let players = self.games.iter().flat_map(|game| &game.players);
+        let players: BTreeSet<_> = players.filter(|player| !player.is_empty()).collect();
+        if !players.iter().any(|player| is_called(player, name)) {
+            let mut shown: Vec<_> = players.iter().take(MAX_NAMES).map(|it| harmless(it)).collect();
+            shown.extend((players.len() > MAX_NAMES).then(|| "and more".into()));
+            let shown = if shown.is_empty() { "not named".into() } else { shown.join(", ") };
+            bail!(usage(format_args!(
+                "nobody has {name:?} in their name; the players are {shown}"
+            )));
+        }
         self.games.retain_mut(|game| {
             let label = game.deal_in.map(|it| format!("{} in {}", it.points, game.label));
             label.map(|label| game.label = label).is_some()
         });
         self.games.sort_by_key(|game| game.deal_in.map(|deal_in| deal_in.points));
+        ensure!(!self.games.is_empty(), "no player with {name:?} in its name has dealt in");
+        Ok(())
+    }
+
+    /// Whether the reviewer has had a fault.
+    pub fn has_faults(&self) -> bool {
+        self.reviewer.as_ref().is_some_and(|reviewer| reviewer.faulted.load(Relaxed))
     }
 
     pub fn is_stopped(&self) -> bool {
@@ -134,19 +157,20 @@ fn pick<'a>(records: &'a [Record], game: &Listed) -> Result<&'a Record> {
 
 fn list(source: Source, root: &Path, player: Option<&str>) -> impl Iterator<Item = Listed> + use<> {
     let deal_in = |record: &Record| player.and_then(|name| largest(&replay(record), name));
-    let deal_ins: Vec<_> = match source.read() {
-        Ok(records) => records.iter().map(deal_in).collect(),
+    let found: Vec<_> = match source.read() {
+        Ok(records) => records.into_iter().map(|it| (deal_in(&it), it.header.names)).collect(),
         // The viewer's own pages, among others, may lie beside the logs.
         Err(_) if !source.expected => Vec::new(),
-        Err(_) => vec![None],
+        Err(_) => vec![(None, Vec::new())],
     };
-    let games = deal_ins.len();
+    let games = found.len();
     let below = source.path.strip_prefix(root).ok().filter(|below| below.file_name().is_some());
     let name =
         below.or(source.path.file_name().map(Path::new)).unwrap_or(root).display().to_string();
-    deal_ins.into_iter().enumerate().map(move |(index, deal_in)| Listed {
+    found.into_iter().enumerate().map(move |(index, (deal_in, players))| Listed {
         source: source.clone(),
         index,
+        players,
         deal_in,
         label: if games == 1 { name.clone() } else { format!("{name}, game {}", index + 1) },
     })

@@ -17,7 +17,7 @@ use anyhow::{Result, ensure};
 use rayon::prelude::*;
 use serde_json::json;
 use shiai_decisions::Shelf;
-use shiai_names::{check_input, check_output};
+use shiai_names::{FileKind, check_input, check_output};
 use shiai_riichi::Seat;
 use shiai_viewer::Replay;
 use shiai_viewer::page::{Source, document};
@@ -34,44 +34,46 @@ const MAX_AT_ONCE: usize = 500;
 
 pub fn run(args: Args) -> Result<Verdict> {
     check_input(&args.record)?;
-    args.html.as_deref().map(check_output).transpose()?;
+    args.html.iter().try_for_each(|page| check_output(page, FileKind::Page))?;
     let stop = catch_interrupt()?;
     let shown = match Shelf::find(&args.record) {
-        Some(shelf) => decisions::show(shelf, &args, stop.clone()),
+        Some(shelf) => decisions::show(shelf, &args, stop.clone()).map(|()| Verdict::Success),
         None => show(&args, stop.clone()),
     };
     match shown {
         Err(_) if stop.load(Relaxed) => Ok(Verdict::Interrupted),
-        shown => shown.map(|()| Verdict::Success),
+        shown => shown,
     }
 }
 
-fn show(args: &Args, stop: Arc<AtomicBool>) -> Result<()> {
+fn show(args: &Args, stop: Arc<AtomicBool>) -> Result<Verdict> {
     ensure!(args.video.is_none(), usage("--video takes the records of shiai play --record"));
     let agent =
         args.review.as_ref().map(|name| args.outside.load(name, stop.clone())).transpose()?;
     let seat = args.seat.and_then(|seat| Seat::new(seat.into()));
-    let reviewer = agent.map(|agent| Reviewer { agent, seat });
+    let reviewer = agent.map(|agent| Reviewer { agent, seat, faulted: false.into() });
     let mut library = Library::open(&args.record, args.deal_ins.as_deref(), reviewer, stop)?;
     if let Some(file) = args.html.as_deref().filter(|file| library.holds(file)) {
         let file = file.display();
         return Err(usage(format_args!("{file} is a log, and --html would overwrite it")));
     }
     if let Some(name) = &args.deal_ins {
-        library.keep_deal_ins();
-        ensure!(!library.games.is_empty(), "no player with {name:?} in its name has dealt in");
+        library.keep_deal_ins(name)?;
     }
     let title = args.record.file_name().unwrap_or(args.record.as_os_str()).to_string_lossy();
     match &args.html {
-        Some(file) => write_page(&library, &title, file, args.json),
+        Some(file) => write_page(&library, &title, file, args.json)?,
         None if args.json => {
             let entry = |game: &Listed, replay: Replay| {
                 format!(r#"{{"label":{},"replay":{}}}"#, json!(game.label), replay.to_json())
             };
-            Ok(print(format_args!(r#"{{"games":[{}]}}"#, each_replay(&library, entry)?.join(",")))?)
+            print(format_args!(r#"{{"games":[{}]}}"#, each_replay(&library, entry)?.join(",")))?;
         }
-        None => serve::serve(library, &title, args.serve.listen()?),
+        None => {
+            return serve::serve(library, &title, args.serve.listen()?).map(|()| Verdict::Success);
+        }
     }
+    Ok(Verdict::of_play(false, library.has_faults()))
 }
 
 fn write_page(library: &Library, title: &str, file: &Path, json: bool) -> Result<()> {

@@ -1,5 +1,7 @@
 //! An agent's opinions on a game that others played.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use anyhow::{Result, bail, ensure};
 use rayon::prelude::*;
 use shiai_agents::{Entrant, Fault};
@@ -14,6 +16,8 @@ pub struct Reviewer {
     pub agent: Entrant,
     /// The only seat to review, if not all.
     pub seat: Option<Seat>,
+    /// Raised once a decision is left out for a fault.
+    pub faulted: AtomicBool,
 }
 
 impl Reviewer {
@@ -52,6 +56,7 @@ impl Reviewer {
         }
         player.leave();
         if let Some(first) = faults.first() {
+            self.faulted.store(true, Relaxed);
             eprintln!("warning: {} not reviewed; {first}", count(faults.len() as u64, "decision"));
         }
         Ok(decisions)

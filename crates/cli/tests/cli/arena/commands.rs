@@ -34,6 +34,7 @@ fn a_bot_validates_plays_and_reconnects(home: Home) {
     run("wrong", &format!("greedy --url ws://{address}")).fails(1, "invalid token");
     run(&token, &format!("greedy --url ws://{address}/elsewhere")).fails(1, "404");
     run(&token, &format!("greedy --url {address}")).fails(2, "ws://");
+    run("", "greedy --token abc").fails(2, "set SHIAI_TOKEN");
     run("", &format!("greedy --url ws://{address}")).fails(2, "token is empty");
     run(&token, &format!("mjai:false --url ws://{address}/ws/validate")).fails(1, "broke down");
 
@@ -57,6 +58,13 @@ fn a_bot_validates_plays_and_reconnects(home: Home) {
     );
     let again = run(&token, &format!("greedy --url ws://{address} --games 1 --json"));
     assert_eq!(again.json(0)["validated"], true);
+
+    fs::write(home.folder.path().join("bot.sh"), include_str!("../bot.sh")).unwrap();
+    fs::write(home.folder.path().join("pass.sh"), r#"echo '{"type":"none"}'"#).unwrap();
+    let bot = r#"'mjai:sh bot.sh events "sh pass.sh"'"#;
+    let faulty = run(&token, &format!("{bot} --url ws://{address} --games 1"));
+    assert_eq!(faulty.status, Some(1));
+    assert!(faulty.stdout.ends_with(", after 1 fault\n"), "{}{}", faulty.stdout, faulty.stderr);
 }
 
 fn tokens_are_secret_and_can_be_ended(home: Home) {
@@ -78,7 +86,7 @@ fn tokens_are_secret_and_can_be_ended(home: Home) {
     assert!(queued.until("error")["error"].as_str().unwrap().contains("token"));
     assert!(arena.refusal("ranked", old.trim()).contains("token"));
     arena.connect("validate", new.trim()).until("start_game");
-    home.run("backup -o backup");
+    home.run("backup -o backup.db");
     home.run("retire-bot Mine");
     assert!(arena.refusal("validate", new.trim()).contains("token"));
     assert_eq!(home.run("bots --json").json(0)["bots"][8]["status"], "retired");
@@ -97,12 +105,13 @@ fn a_backup_restores_to_either_database(home: Home) {
     let (arena, entry) = (home.serve("--house-after 0"), &home.bots(1, Players::Four, Some(5))[0]);
     let mut bot = arena.connect("ranked", &entry.token);
     bot.play(super::bot::idle);
-    assert_eq!(home.run("backup -o backup --json").json(0)["games"], 1);
-    home.run("backup -o backup").fails(1, "exists already");
-    home.run("restore backup").fails(1, "not empty");
+    assert_eq!(home.log().contains("made a new arena"), home.database.is_none());
+    assert_eq!(home.run("backup -o backup.db --json").json(0)["games"], 1);
+    home.run("backup -o backup.db").fails(1, "exists already");
+    home.run("restore backup.db").fails(1, "not empty");
     home.run("restore log").fails(1, "not a backup");
 
-    let restore = format!("restore '{}'", home.folder.path().join("backup").display());
+    let restore = format!("restore '{}'", home.folder.path().join("backup.db").display());
     for copy in [Home::new(false), Home::new(home.database.is_some())] {
         assert_eq!(copy.run(&restore).stdout, "restored 1 game\n");
         let restored = copy.serve("--house-after 0");
