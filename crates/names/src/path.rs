@@ -71,16 +71,23 @@ impl FileKind {
             file.extension()
                 .is_some_and(|own| endings.iter().any(|it| own.eq_ignore_ascii_case(it)))
         };
+        let is_packed = self == FileKind::Log && ends_in(file, &["gz", "zst"]);
+        let name = if is_packed { &file.with_extension("") } else { file };
+        let is_free = !file.metadata().is_ok_and(|about| about.len() > 0);
         match self {
-            FileKind::Page | FileKind::Log | FileKind::Table if is_stream(file) => true,
-            FileKind::Log if ends_in(file, &["gz", "zst"]) => {
-                let inner = file.with_extension("");
-                inner.extension().is_none() || ends_in(&inner, self.endings().1)
-            }
-            _ => ends_in(file, self.endings().1),
+            _ if ends_in(name, self.endings().1) => true,
+            FileKind::Policy | FileKind::Video => false,
+            _ if is_packed && name.extension().is_none() => true,
+            _ => is_stream(file) || (is_free && !ends_in(name, FORMATS)),
         }
     }
 }
+
+/// Endings that promise a format.
+const FORMATS: &[&str] = &[
+    "arrow", "csv", "html", "json", "jsonl", "mjlog", "mp4", "onnx", "parquet", "pdf", "png", "py",
+    "tar", "toml", "xml", "yaml", "zip",
+];
 
 /// Whether it is a device, a pipe or an open descriptor, whose name says nothing of its content.
 fn is_stream(file: &Path) -> bool {
@@ -90,8 +97,8 @@ fn is_stream(file: &Path) -> bool {
     file.metadata().is_ok_and(|about| is_descriptor || !about.is_file())
 }
 
-/// Fails now for a file that could not be written after hours of work, or whose name is that of
-/// another kind of file, which it might replace.
+/// Fails now for a file that could not be written after hours of work. A name without an ending of
+/// its kind must be free, and must not promise another format.
 ///
 /// ```
 /// use shiai_names::{FileKind, check_output};

@@ -56,7 +56,7 @@ enum Command {
     Backup {
         #[command(flatten)]
         storage: Storage,
-        /// The .sqlite file, which must not exist yet
+        /// The file, which must not exist yet
         #[arg(short, long, value_name = "FILE")]
         output: PathBuf,
     },

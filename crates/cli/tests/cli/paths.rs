@@ -124,8 +124,13 @@ fn an_output_never_replaces_a_file_of_another_kind() {
         }
     }
     assert_eq!(fs::read_to_string(home.path().join("bot.py")).unwrap(), "mine");
-    for line in ["view games --html A.HTM", "convert games -o a.JSON.zst", "convert games -o a.gz"]
-    {
+    for line in [
+        "view games --html A.HTM",
+        "view games --html page",
+        "convert games -o a.JSON.zst",
+        "convert games -o a.gz",
+        "convert games -o a.txt",
+    ] {
         shiai_in(home.path(), &format!("{line} --json")).json(0);
     }
     #[cfg(unix)]
