@@ -5,6 +5,7 @@ use std::fmt::Display;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, OnceLock};
 use std::thread;
+use std::time::Duration;
 
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
@@ -162,9 +163,17 @@ impl Call {
 
 type Outcome = Result<Vec<Answer>, Fault>;
 
+/// Calls to make in turn.
+struct Job {
+    calls: Vec<Call>,
+    outcomes: Sender<Outcome>,
+    /// It is dropped after the last.
+    _busy: Sender<()>,
+}
+
 /// A thread that makes the calls of one of a match's threads, so that one that hangs can be left.
 struct Caller {
-    jobs: Sender<(Vec<Call>, Sender<Outcome>)>,
+    jobs: Sender<Job>,
     /// Its number in Python.
     ident: Arc<OnceLock<u64>>,
 }
@@ -173,7 +182,7 @@ thread_local!(static CALLER: RefCell<Option<Caller>> = const { RefCell::new(None
 
 impl Caller {
     fn start() -> Caller {
-        let (jobs, mut queue) = mpsc::channel::<(Vec<Call>, Sender<Outcome>)>();
+        let (jobs, mut queue) = mpsc::channel::<Job>();
         let caller = Caller { jobs, ident: Arc::default() };
         let ident = caller.ident.clone();
         let serve = move |py: Python<'_>| {
@@ -182,11 +191,9 @@ impl Caller {
                     py.import("threading").and_then(|module| module.call_method0("get_ident"));
                 own.and_then(|own| own.extract()).unwrap_or_default()
             });
-            let next = |queue: &mut Receiver<_>| py.detach(move || queue.recv());
-            while let Ok((calls, outcomes)) = next(&mut queue) {
-                let _ = calls
-                    .into_iter()
-                    .try_for_each(|call: Call| Sender::send(&outcomes, call.run(py)));
+            let next = |queue: &mut Receiver<Job>| py.detach(move || queue.recv());
+            while let Ok(Job { calls, outcomes, _busy }) = next(&mut queue) {
+                let _ = calls.into_iter().try_for_each(|call| outcomes.send(call.run(py)));
             }
         };
         // The stack of a main thread, since agents may recurse.
@@ -235,7 +242,10 @@ impl PythonAgent {
         let sizes: Vec<_> = sizes.collect();
         let (caller, (sender, outcomes)) =
             (CALLER.take().unwrap_or_else(Caller::start), mpsc::channel());
-        let _ = caller.jobs.send((calls, sender));
+        let (_busy, idle) = mpsc::channel();
+        let _ = caller.jobs.send(Job { calls, outcomes: sender, _busy });
+        // Being woken for each answer costs more than a quick agent's call.
+        let _ = idle.recv_timeout(Duration::from_millis(2));
         for (size, is_new) in sizes {
             match self.clock.wait(&outcomes, is_new && self.is_class) {
                 Ok(Some(outcome)) => {

@@ -1,6 +1,7 @@
 //! From scores to expected ranks.
 
 use derive_more::{Add, AddAssign, Mul, Sub, Sum};
+use glam::Vec4;
 use shiai_riichi::{Length, PerSeat, Public, Seat};
 
 /// The further rounds that a dealer's win is worth.
@@ -84,15 +85,11 @@ impl Ladder {
         let is_over = self.bust && scores.iter().any(|&score| score < 0.0);
         let rounds = if is_over { 0.0 } else { self.rounds[usize::from(dealer_stays)] };
         let swing_squared = SWING * SWING * (rounds + BLUR);
-        let mut ranks = [0.0; 4];
-        for one in 0..self.seats {
-            for other in 0..one {
-                let gap = scores[other] - scores[one];
-                let behind = 0.5 * gap / (gap * gap + swing_squared).sqrt();
-                ranks[one] += behind;
-                ranks[other] -= behind;
-            }
-        }
-        Ranks(ranks[0], ranks[1], ranks[2], ranks[3])
+        // All six pairs at once, as vectors. Three players have only the first three.
+        let ([a, b, c, d], fourth) = (scores, f32::from(self.seats == 4));
+        let behind = |gaps: Vec4| 0.5 * gaps / (gaps * gaps + swing_squared).sqrt();
+        let [ab, ac, bc, _] = behind(Vec4::new(a - b, a - c, b - c, 0.0)).to_array();
+        let [ad, bd, cd, _] = (fourth * behind(Vec4::new(a, b, c, d) - d)).to_array();
+        Ranks(-ab - ac - ad, ab - bc - bd, ac + bc - cd, ad + bd + cd)
     }
 }
