@@ -1,4 +1,4 @@
-//! A seat's events as text. Nearly all are draws, discards and calls, whose text is made only once.
+//! A seat's events as text. Nearly all are among a few thousand, whose text is made only once.
 
 use std::borrow::Cow;
 use std::sync::OnceLock;
@@ -28,25 +28,32 @@ pub struct Line {
 impl Line {
     /// How many events have a [`common`](Self::common) text.
     pub const COMMON: usize = 4 * Line::PER_SEAT;
-    /// For each tile a draw, a discard, a tsumogiri, and from each seat the eight chis and pons; and
-    /// last a hidden draw.
-    const PER_SEAT: usize = (3 + 4 * 8) * Tile::COUNT + 1;
+    /// For each tile a draw, a discard, a tsumogiri, an indicator, and from each seat the eight chis
+    /// and pons; and then five events with no tile.
+    const PER_SEAT: usize = (4 + 4 * 8) * Tile::COUNT + 5;
 
-    /// A number for the text that `viewer` gets, if the event is a draw, a discard, a chi or a pon.
+    /// A number for the text that `viewer` gets, unless the event is a kan or has more to tell.
     #[inline(always)]
     pub fn common(event: &Event, viewer: Seat) -> Option<usize> {
-        let of = |row: usize, tile: Tile| row * Tile::COUNT + tile.index();
+        let of = |row: usize, tile: Tile| 5 + row * Tile::COUNT + tile.index();
         let (seat, place) = match *event {
-            Event::Draw { seat, tile: Some(tile) } if seat == viewer => (seat, of(0, tile)),
-            Event::Draw { seat, .. } => (seat, Line::PER_SEAT - 1),
+            Event::Draw { seat, tile } => {
+                let shown = tile.filter(|_| seat == viewer);
+                (seat, shown.map_or(0, |tile| of(0, tile)))
+            }
             Event::Discard { seat, tile, tsumogiri } => {
                 (seat, of(1 + usize::from(tsumogiri), tile))
             }
+            Event::Dora { indicator } => (Seat::default(), of(3, indicator)),
             Event::Meld { seat, meld } if !meld.is_kan() => {
-                let call =
-                    event.action()?.id() - Action::Chi { place: ChiPlace::Low, red: false }.id();
-                (seat, of(3 + 8 * meld.from().index() + call, meld.tile()))
+                let first = Action::Chi { place: ChiPlace::Low, red: false };
+                let call = event.action()?.id() - first.id();
+                (seat, of(4 + 8 * meld.from().index() + call, meld.tile()))
             }
+            Event::Riichi { seat } => (seat, 1),
+            Event::RiichiAccepted { seat } => (seat, 2),
+            Event::Kita { seat } => (seat, 3),
+            Event::EndRound => (Seat::default(), 4),
             _ => return None,
         };
         Some(seat.index() * Line::PER_SEAT + place)

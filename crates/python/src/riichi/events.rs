@@ -9,7 +9,6 @@ use pythonize::pythonize;
 use shiai_logs::mjai::Json;
 use shiai_riichi::{Event, Players, Seat, Tile};
 use shiai_wire::{ActionType, Dialect, Journal, Line, Reply};
-use tinyvec::TinyVec;
 
 use crate::errors::value_error;
 
@@ -60,11 +59,9 @@ impl News {
             shared.inspect(|shared| _ = shared.set(text.clone().unbind()));
             text
         };
-        let mut lines = TinyVec::<[_; 12]>::new();
-        log.read(*from, &mut |events| {
-            events.iter().for_each(|event| lines.push(Some(line(event))))
-        });
-        PyList::new(py, lines.iter_mut().map(Option::take))
+        let mut lines = Vec::with_capacity(log.len().saturating_sub(*from));
+        log.read(*from, &mut |events| lines.extend(events.iter().map(line)));
+        PyList::new(py, lines)
     }
 }
 
