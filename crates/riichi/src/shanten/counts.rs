@@ -1,6 +1,6 @@
 //! Shanten straight from 34 counts, as other programs hold hands.
 
-use super::Forms;
+use super::Suits;
 use super::tables::{Shape, shapes};
 use crate::seat::Players;
 use crate::tile::Kind;
@@ -46,10 +46,8 @@ pub fn shanten_of_counts(counts: &[u8; Kind::COUNT], players: Players) -> Result
         return Err(BadCounts::NotInSet);
     }
     let sums = [sum(man, counts[8]), sum(pin, counts[17]), sum(sou, counts[26]), sum(honours, 0)];
-    match Forms::of(shapes(sums, players)) {
-        (forms, ..=14) => Ok(forms.least()),
-        _ => Err(BadCounts::Size),
-    }
+    let suits = Suits::of(shapes(sums, players));
+    if suits.summary.size() <= 14 { Ok(suits.forms().least()) } else { Err(BadCounts::Size) }
 }
 
 /// A suit's low four and high five counts, each as a base-5 number.

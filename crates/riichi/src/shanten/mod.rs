@@ -13,7 +13,7 @@ pub use useful::{Distance, Efficiency, Prospect};
 use crate::hand::Hand;
 use crate::kind_set::KindSet;
 use crate::seat::Players;
-use tables::{Shape, Summary, shapes_of};
+use tables::{Class, Shape, Summary, shapes_of};
 
 /// The shanten of a hand towards each winning form: −1 is complete and 0 is tenpai.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,21 +41,35 @@ impl Forms {
         }
     }
 
-    /// The forms of a hand with these shapes, and its size.
-    #[inline(always)]
-    fn of([man, pin, sou, honours]: [Shape; 4]) -> (Forms, usize) {
-        let [man, pin, sou, honours] =
-            [Summary::of(man), Summary::of(pin), Summary::of(sou), Summary::of(honours)];
-        let hand = man + pin + sou + honours;
-        let finish =
-            man.class().join(pin.class()).finish(sou.class().join(honours.class()), hand.size());
-        (Forms::new(finish.shanten(), hand), hand.size())
-    }
-
     /// The shanten of the nearest form.
     #[inline]
     pub fn least(self) -> i8 {
         self.seven_pairs.min(self.thirteen_orphans).min(self.standard)
+    }
+}
+
+/// A hand's four shapes, looked up.
+#[derive(Clone, Copy)]
+struct Suits {
+    /// Of all four together.
+    summary: Summary,
+    classes: [Class; 4],
+}
+
+impl Suits {
+    #[inline(always)]
+    fn of([man, pin, sou, honours]: [Shape; 4]) -> Suits {
+        let [man, pin, sou, honours] =
+            [Summary::of(man), Summary::of(pin), Summary::of(sou), Summary::of(honours)];
+        let classes = [man.class(), pin.class(), sou.class(), honours.class()];
+        Suits { summary: man + pin + sou + honours, classes }
+    }
+
+    #[inline(always)]
+    fn forms(&self) -> Forms {
+        let [man, pin, sou, honours] = self.classes;
+        let finish = man.join(pin).finish(sou.join(honours), self.summary.size());
+        Forms::new(finish.shanten(), self.summary)
     }
 }
 
@@ -77,7 +91,7 @@ impl Hand {
     /// The shanten towards each winning form.
     #[inline]
     pub fn forms(&self, players: Players) -> Forms {
-        Forms::of(shapes_of(self, players)).0
+        Suits::of(shapes_of(self, players)).forms()
     }
 
     /// The kinds that complete a hand of 3n + 1 tiles; empty unless it is tenpai.

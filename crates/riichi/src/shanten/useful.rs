@@ -1,7 +1,7 @@
 //! Useful tiles: the draws that lower a hand's shanten.
 
-use super::Forms;
 use super::tables::{Class, Finish, Shape, Summary, shapes_of, steps};
+use super::{Forms, Suits};
 use crate::hand::Hand;
 use crate::kind_set::KindSet;
 use crate::seat::Players;
@@ -108,8 +108,7 @@ pub struct Distance {
     hand: Hand,
     players: Players,
     shapes: [Shape; 4],
-    summary: Summary,
-    classes: [Class; 4],
+    suits: Suits,
 }
 
 impl Distance {
@@ -117,19 +116,13 @@ impl Distance {
     #[inline(always)]
     pub fn new(hand: &Hand, players: Players) -> Distance {
         let shapes = shapes_of(hand, players);
-        let [man, pin, sou, honours] = shapes;
-        let [man, pin, sou, honours] =
-            [Summary::of(man), Summary::of(pin), Summary::of(sou), Summary::of(honours)];
-        let classes = [man.class(), pin.class(), sou.class(), honours.class()];
-        Distance { hand: *hand, players, shapes, summary: man + pin + sou + honours, classes }
+        Distance { hand: *hand, players, shapes, suits: Suits::of(shapes) }
     }
 
     /// The shanten towards each winning form.
     #[inline(always)]
     pub fn forms(&self) -> Forms {
-        let [man, pin, sou, honours] = self.classes;
-        let finish = man.join(pin).finish(sou.join(honours), self.summary.size());
-        Forms::new(finish.shanten(), self.summary)
+        self.suits.forms()
     }
 
     /// The suit of a held kind, and that suit's shape without it.
@@ -143,7 +136,8 @@ impl Distance {
     /// The discards from 3n + 2 tiles that leave the least shanten.
     #[inline(always)]
     pub fn best_discards(&self) -> KindSet {
-        let (hand, size, others) = (&self.hand, self.summary.size(), others(self.classes));
+        let Suits { summary, classes } = self.suits;
+        let (hand, size, others) = (&self.hand, summary.size(), others(classes));
         let forms = self.forms();
         let shanten = forms.least();
         if shanten < 0 {
@@ -157,7 +151,7 @@ impl Distance {
             spare | KindSet::of(kind).when(finish.shanten() == forms.standard)
         });
         let seven_pairs =
-            hand.at_least(3) | (hand.kinds() - hand.at_least(2)).when(self.summary.spread()[0] > 7);
+            hand.at_least(3) | (hand.kinds() - hand.at_least(2)).when(summary.spread()[0] > 7);
         let orphan_pairs = hand.at_least(2) & KindSet::ORPHANS;
         let thirteen_orphans = (hand.kinds() - KindSet::ORPHANS)
             | hand.at_least(3)
@@ -202,8 +196,8 @@ impl Efficiency {
     /// Where the hand stands, if it has 3n + 1 tiles.
     #[inline]
     pub fn prospect(&self) -> Prospect {
-        let Distance { hand, summary, players, .. } = &self.distance;
-        prospect(hand, *summary, self.suits.each_ref(), *players)
+        let Distance { hand, players, suits, .. } = &self.distance;
+        prospect(hand, suits.summary, self.suits.each_ref(), *players)
     }
 
     /// Where the hand stands after discarding a tile of this kind.
@@ -213,7 +207,7 @@ impl Efficiency {
     /// If the hand holds none.
     #[inline]
     pub fn after(&self, discard: Kind) -> Prospect {
-        let Distance { hand, players, shapes, summary, .. } = &self.distance;
+        let Distance { hand, players, shapes, suits: Suits { summary, .. } } = &self.distance;
         assert!(hand.kinds().contains(discard), "the hand holds no {discard}");
         let (suit, shape) = self.distance.shape_without(discard);
         let changed = Draws::new(shape, suit, *players);
