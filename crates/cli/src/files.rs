@@ -1,6 +1,5 @@
 //! The files and folders that commands name and write.
 
-use std::fmt::Display;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -58,14 +57,9 @@ pub fn write(file: &Path, text: &str) -> Result<()> {
     shiai_logs::write_whole(file, text.as_bytes()).with_context(|| cannot_write(file))
 }
 
-/// An entry of a report's `failed`.
-pub fn failure(path: &Path, cause: impl Display) -> Failure {
-    Failure { path: path.display().to_string(), message: cause.to_string() }
-}
-
 /// Makes it a failure that `paths` gave neither a game nor another failure.
 pub fn demand_logs(paths: &[PathBuf], games: u64, failed: &mut Vec<Failure>) {
     if games == 0 && failed.is_empty() {
-        failed.extend(paths.iter().map(|path| failure(path, LogError::NoLogs)));
+        failed.extend(paths.iter().map(|path| Failure::at(path, LogError::NoLogs)));
     }
 }

@@ -50,7 +50,8 @@ pub struct Failure {
 }
 
 impl Failure {
-    fn at(path: &Path, cause: impl std::fmt::Display) -> Failure {
+    /// The failure of this path.
+    pub fn at(path: &Path, cause: impl std::fmt::Display) -> Failure {
         Failure { path: path.display().to_string(), message: cause.to_string() }
     }
 }

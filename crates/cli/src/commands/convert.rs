@@ -8,11 +8,12 @@ use std::{fs, iter, slice};
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 use serde_json::json;
+use shiai_dataset::Failure;
 use shiai_logs::{Compression, Game, LogError, Source, WholeFile, find_logs};
 use shiai_names::{FileKind, check_folder, check_input, check_output};
 use shiai_riichi::Rules;
 
-use crate::files::{cannot_write, demand_logs, failure, write};
+use crate::files::{cannot_write, demand_logs, write};
 use crate::options::{LogRules, Threads};
 use crate::outcome::{Verdict, usage};
 use crate::output::{count, harmless, print, progress};
@@ -98,7 +99,8 @@ pub fn run(args: Args) -> Result<Verdict> {
             let work =
                 || chunk.par_iter().map(|source| Converted::of(source, &rules)).collect::<Vec<_>>();
             for done in pool.install(work) {
-                failed.extend(done.errors.iter().map(|error| failure(&done.source.path, error)));
+                failed
+                    .extend(done.errors.iter().map(|error| Failure::at(&done.source.path, error)));
                 games += done.games;
                 match folder {
                     _ if done.games == 0 => {}

@@ -10,7 +10,7 @@ use shiai_logs::{Source, find_logs};
 use shiai_names::check_input;
 use shiai_riichi::{Event, Rules};
 
-use crate::files::{demand_logs, failure};
+use crate::files::demand_logs;
 use crate::options::{LogRules, Threads};
 use crate::outcome::Verdict;
 use crate::output::{count, harmless, print, progress};
@@ -60,7 +60,7 @@ impl Findings {
                     found.committed += u64::from(game.header.secret.is_some());
                     found.wins += wins.count() as u64;
                 }
-                Err(error) => found.failed.push(failure(&source.path, error)),
+                Err(error) => found.failed.push(Failure::at(&source.path, error)),
             }
         }
         if found.games == 0 && found.failed.is_empty() {
