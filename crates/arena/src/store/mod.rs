@@ -88,6 +88,11 @@ impl Store {
     /// The name of the SQLite file in an arena's folder.
     pub const FILE: &str = "arena.sqlite";
 
+    /// Whether it is to be on SQLite, and its file is not there yet.
+    pub fn is_missing(storage: &Storage) -> bool {
+        storage.database.is_none() && !storage.data.join(Store::FILE).exists()
+    }
+
     /// Opens the database, and makes it or brings it up to date if need be.
     pub async fn open(storage: &Storage) -> anyhow::Result<Store> {
         // No folder is made for a database that cannot be opened.
@@ -116,7 +121,7 @@ impl Store {
                 )
             }
             None => {
-                let is_new = !path.exists();
+                let is_new = Store::is_missing(storage);
                 let opened = Store::connect(&sqlite_url(&path, "rwc")?).await;
                 if is_new && opened.is_ok() {
                     tracing::info!("made a new arena in {}", data.display());

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail};
 use serde_json::{Value, json};
 use shiai_arena::{Bot, Config, Server, Storage, Store, checked_name};
 use shiai_names::{FileKind, check_file, check_folder, check_input, check_output};
@@ -96,7 +96,7 @@ pub fn run(Args { command, json }: Args) -> Result<Verdict> {
             }
         };
         check_folder(&storage.data)?;
-        let is_new = storage.database.is_none() && !storage.data.join(Store::FILE).exists();
+        let is_new = Store::is_missing(storage);
         let store = Store::open(storage).await?;
         if is_new {
             eprintln!("made a new arena in {}", storage.data.display());
@@ -110,10 +110,10 @@ pub fn run(Args { command, json }: Args) -> Result<Verdict> {
 
 /// A mistyped folder must not pass for an empty arena.
 fn existing(storage: &Storage) -> Result<&Storage> {
-    if storage.database.is_none() {
+    if Store::is_missing(storage) {
         check_input(&storage.data)?;
         let (data, advice) = (storage.data.display(), "one on PostgreSQL needs --database");
-        ensure!(storage.data.join(Store::FILE).exists(), "{data}: no arena is in it ({advice})");
+        bail!("{data}: no arena is in it ({advice})");
     }
     Ok(storage)
 }
