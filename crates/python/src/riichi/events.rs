@@ -29,7 +29,7 @@ impl News {
     pub fn lines(&self, players: Players, seat: Seat) -> Vec<String> {
         match self {
             News::Log(log, from) => {
-                let line = |event| Dialect::Shiai.line(event, players, seat).into_owned().json;
+                let line = |event| Dialect::Shiai.line(event, players, seat).json.clone();
                 log.to_vec(*from).iter().map(line).collect()
             }
             News::Text(lines) => lines.clone(),
